@@ -1,0 +1,3 @@
+from validate_layout.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,58 @@
+"""Routes `validate-layout NAME …` and `scripts/NAME.py …` to the same command."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from validate_layout import __version__
+from validate_layout.shared import console
+from validate_layout.shared.errors import InputError, describe
+
+COMMANDS = {
+    "validate": "judge renders against the room's photo",
+    "preflight": "say what a project has and what to do next",
+    "fetch-depth": "fetch depth maps from fal.ai",
+    "append-notes": "add saved results to a notes file",
+    "review": "get and record a blind second opinion",
+    "scene-metrics": "tell whether a capture shows anything",
+    "compare-screenshots": "locate the differences between screenshots",
+    "eval-posters": "score poster layouts",
+    "eval-layers": "score a layer decomposition",
+    "repair-plan": "check and repair a floor plan",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0] in ("-h", "--help"):
+        print(_overview())
+        return 0 if words else console.EXIT_ERROR
+    if words[0] == "--version":
+        print(__version__)
+        return 0
+    if words[0].replace("_", "-") in COMMANDS:
+        return run(words[0], words[1:])
+    return run("validate", words)
+
+
+def run(name: str, argv: Sequence[str] | None = None) -> int:
+    """Run one command. Its module has `add_arguments(parser)` and `run(args) -> exit status`."""
+    name = name.replace("_", "-")
+    console.prepare_streams()
+    try:
+        command = importlib.import_module(f"validate_layout.commands.{name.replace('-', '_')}")
+        parser = argparse.ArgumentParser(prog=f"validate-layout {name}", description=command.__doc__)
+        command.add_arguments(parser)
+        return command.run(parser.parse_args(argv))
+    except KeyboardInterrupt:
+        console.tell("Interrupted.")
+        return console.EXIT_INTERRUPTED
+    except (InputError, OSError) as error:
+        console.tell(f"error: {describe(error)}")
+        return console.EXIT_ERROR
+
+
+def _overview() -> str:
+    rows = "\n".join(f"  {name:21}{summary}" for name, summary in COMMANDS.items())
+    return f"usage: validate-layout REFERENCE RENDER...\n       validate-layout COMMAND [--help]\n\n{rows}"

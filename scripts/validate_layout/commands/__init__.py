@@ -1,0 +1,1 @@
+"""One module per command: arguments in, lines out. Heavy imports wait until `run`."""

@@ -1,0 +1,1 @@
+"""The main job. Data flows one way: read, align, evidence, verdict, review, output."""

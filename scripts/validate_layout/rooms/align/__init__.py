@@ -1,0 +1,1 @@
+"""Finds where the reference lies in the render."""

@@ -1,0 +1,1 @@
+"""Compares the aligned pictures and depth maps."""

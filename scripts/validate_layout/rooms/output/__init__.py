@@ -1,0 +1,1 @@
+"""Pictures, notes and reports."""

@@ -1,0 +1,1 @@
+"""Brings in a second pair of eyes."""

@@ -1,0 +1,1 @@
+"""Turns evidence into a score, a verdict and words."""

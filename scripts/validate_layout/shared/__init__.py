@@ -1,0 +1,1 @@
+"""What more than one job needs. Nothing here imports a job."""

@@ -1,0 +1,24 @@
+"""The one error that users are meant to see."""
+
+import os
+
+
+class InputError(ValueError):
+    """Something the user can put right. The message is one line: the file, then the cause."""
+
+    @classmethod
+    def about(cls, path: str | os.PathLike[str], cause: str) -> "InputError":
+        return cls(f"{os.fspath(path)}: {cause}")
+
+
+def describe(error: BaseException) -> str:
+    """One line for any failure, naming the file where the error knows it."""
+    if isinstance(error, InputError):
+        text = str(error)
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    elif isinstance(error, MemoryError):
+        text = "out of memory"
+    else:
+        text = f"{type(error).__name__}: {error}"
+    return " ".join(text.splitlines())
