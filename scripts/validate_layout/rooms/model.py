@@ -9,6 +9,7 @@ Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
 Box: TypeAlias = tuple[float, float, float, float]
 
+ALGORITHM_VERSION = 1  # raise it when a pair can get another measurement, so that saved results are redone
 WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 
 

@@ -1,0 +1,66 @@
+"""Edge orientation without style: what is left of a picture when colour and contrast are taken away."""
+
+import cv2
+import numpy as np
+
+from validate_layout.shared.arrays import Floats, Pixels
+
+# Slopes below this, in grey levels a pixel, are compression noise. White-on-white corners are just above.
+NOISE_SLOPE = 0.5
+# An edge is weighed against the contrast within this many pixels.
+CONTRAST_REACH = 6.0
+
+
+def blur(image: Floats, sigma: float) -> Floats:
+    return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
+
+
+def resized(image: Floats, size: tuple[int, int]) -> Floats:
+    shrinking = size[0] * size[1] <= image.shape[0] * image.shape[1]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+
+
+def size_with_area(width: float, height: float, side: float) -> tuple[int, int]:
+    """The size of this shape that has the area of a square with that side."""
+    factor = side / (width * height) ** 0.5
+    return max(8, round(width * factor)), max(8, round(height * factor))
+
+
+def tones(picture: Pixels) -> Floats:
+    """Lightness and two colour opponents, with the exposure taken out."""
+    rgb = picture.astype(np.float32)
+    opponents = np.array([[0.30, 0.59, 0.11], [0.5, -0.5, 0.0], [0.25, 0.25, -0.5]], np.float32)
+    mixed = cv2.transform(rgb, opponents)
+    # A dark picture is lifted only so far: beyond that its noise would pass for edges.
+    return mixed * np.float32(230 / max(float(np.percentile(mixed[::4, ::4, 0], 98)), 90.0))
+
+
+def orientation_field(tone: Floats) -> Floats:
+    """Per pixel (cos 2a, sin 2a) of the edge normal, up to length 1 on a clean edge.
+
+    The doubled angle makes light-on-dark equal dark-on-light.
+    """
+    smooth = blur(tone, 0.9)
+    dx = cv2.Sobel(smooth, cv2.CV_32F, 1, 0, scale=1 / 8)
+    dy = cv2.Sobel(smooth, cv2.CV_32F, 0, 1, scale=1 / 8)
+    over_channels = np.ones((1, 3), np.float32)
+    xx, yy, xy = (blur(cv2.transform(p, over_channels), 1.0) for p in (dx * dx, dy * dy, dx * dy))
+    energy = xx + yy
+    height, width = energy.shape
+    slope = resized(np.sqrt(energy), (max(1, width // 4), max(1, height // 4)))
+    nearby = resized(blur(slope, CONTRAST_REACH / 4), (width, height))
+    total = energy + nearby * nearby + np.float32(NOISE_SLOPE**2)
+    return cv2.merge([(xx - yy) / total, 2 * xy / total])
+
+
+def sample(image: Floats, points: Floats) -> Floats:
+    """The image at an (n, m, 2) array of pixel positions; zero outside."""
+    if points.size == 0:
+        return np.zeros(points.shape[:2] + image.shape[2:], image.dtype)
+    return cv2.remap(image, np.ascontiguousarray(points, np.float32), None, cv2.INTER_LINEAR)
+
+
+def doubled(normals: Floats) -> Floats:
+    """Unit normals in the field's own terms."""
+    x, y = normals[..., 0], normals[..., 1]
+    return np.stack([x * x - y * y, 2 * x * y], axis=-1)

@@ -1,0 +1,65 @@
+"""Chooses among the ways in which the reference may lie in the render."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from validate_layout.rooms.align.refine import agreement, refine, stretches_of
+from validate_layout.rooms.align.search import Guess, coarse_guesses
+from validate_layout.rooms.align.transform import project, unit_grid
+from validate_layout.rooms.align.view import Study, mirrored
+from validate_layout.shared.arrays import Floats
+
+GUESSES_REFINED = 3
+MIRROR = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
+# Most renders keep the frame, so another placement must be better by this factor.
+HOME_ADVANTAGE = 1.12
+# Rooms are often nearly symmetric, so the mirror image must be better by this factor.
+MIRROR_MARGIN = 1.5
+
+
+@dataclass(frozen=True)
+class Alignment:
+    homography: Floats  # from fractions of the reference to fractions of the render
+    agreement: float
+    mirrored: bool
+    correlation: float = 0.0
+
+
+def align(reference: Study, render: Study) -> Alignment:
+    straight, flipped = coarse_guesses(reference.field, render.field)
+    homography, score = _best_fit(reference, render, straight)
+    if flipped[0].correlation > straight[0].correlation:
+        other, other_score = _best_fit(reference, mirrored(render), flipped)
+        if other_score > max(MIRROR_MARGIN * score, 0.12):
+            return Alignment(MIRROR @ other, other_score, True, flipped[0].correlation)
+    return Alignment(homography, score, False, straight[0].correlation)
+
+
+def _best_fit(reference: Study, render: Study, guesses: list[Guess]) -> tuple[Floats, float]:
+    forward, backward = stretches_of(reference), stretches_of(render)
+
+    def both_ways(homography: Floats) -> float:
+        there = agreement(reference, forward, render, homography)
+        return (there + agreement(render, backward, reference, np.linalg.inv(homography))) / 2
+
+    starts = [np.eye(3)]
+    for guess in guesses:
+        if len(starts) > GUESSES_REFINED or guess.correlation < 0.6 * guesses[0].correlation:
+            break
+        if all(_distance(guess.homography, start) > 0.025 for start in starts):
+            starts.append(guess.homography)
+    fits = [np.eye(3), *(refine(reference, forward, render, start) for start in starts)]
+    scores = [both_ways(fit) for fit in fits]
+    favoured = [
+        score * (HOME_ADVANTAGE if _distance(fit, fits[0]) < 0.01 else 1)
+        for fit, score in zip(fits, scores, strict=True)
+    ]
+    favoured[0] *= 1.02
+    best = int(np.argmax(favoured))
+    return fits[best], scores[best]
+
+
+def _distance(one: Floats, other: Floats) -> float:
+    grid = unit_grid(4)
+    return float(np.linalg.norm(project(one, grid) - project(other, grid), axis=1).mean())

@@ -1,0 +1,48 @@
+"""One picture, reduced to what the measurement works on."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from validate_layout.rooms.align.field import orientation_field, resized, size_with_area, tones
+from validate_layout.rooms.align.lines import find_lines
+from validate_layout.shared.arrays import Floats, Pixels
+
+# Every picture is measured at the area of this square, so that a length in pixels means the same in all.
+WORKING_SIDE = 420
+SHOWN_SIDE = 640
+
+
+@dataclass(frozen=True)
+class Study:
+    shown: Pixels  # for the findings picture
+    picture: Pixels
+    tone: Floats
+    field: Floats
+    lines: Floats
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.picture.shape[1], self.picture.shape[0]
+
+
+def study(pixels: Pixels) -> Study:
+    height, width = pixels.shape[:2]
+    shown = _reduced(pixels, size_with_area(width, height, SHOWN_SIDE))
+    picture = resized(shown, size_with_area(width, height, WORKING_SIDE))
+    tone = tones(picture)
+    return Study(shown, picture, tone, orientation_field(tone), find_lines(tone))
+
+
+def mirrored(view: Study) -> Study:
+    field = view.field[:, ::-1] * np.array([1, -1], np.float32)
+    lines = view.lines * np.array([-1, 1], np.float32) + np.array([view.size[0] - 1, 0], np.float32)
+    return Study(cv2.flip(view.shown, 1), cv2.flip(view.picture, 1), cv2.flip(view.tone, 1), field, lines)
+
+
+def _reduced(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    # Halving has a fast path in OpenCV that other ratios lack.
+    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return resized(pixels, size)
