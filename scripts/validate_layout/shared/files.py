@@ -4,25 +4,44 @@ import codecs
 import hashlib
 import json
 import os
+import platform
 import re
-import secrets
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from validate_layout.shared.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parents[1]
+_PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
+_PICTURE_SUFFIXES |= {".bmp", ".gif"}
+_ABANDONED_AFTER_SECONDS = 3600
 
 
-def read_bytes(path: Path) -> bytes:
+def is_picture_name(name: str | os.PathLike[str]) -> bool:
+    """For picking pictures out of a folder. Hidden files, such as macOS's `._a.jpg`, are none."""
+    path = Path(name)
+    return path.suffix.lower() in _PICTURE_SUFFIXES and not path.name.startswith(".")
+
+
+def open_to_read(path: Path) -> BinaryIO:
     try:
-        return path.read_bytes()
+        return path.open("rb")
     except FileNotFoundError:
         raise InputError.about(path, "no such file") from None
     except IsADirectoryError:
         raise InputError.about(path, "is a folder, not a file") from None
     except OSError as error:
         raise InputError.about(path, f"can't be read ({error.strerror})") from None
+    except ValueError:
+        raise InputError(f"{os.fspath(path)!r}: not a possible file name") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with open_to_read(path) as file:
+        return file.read()
 
 
 def read_text(path: Path) -> str:
@@ -50,17 +69,51 @@ def read_json(path: Path) -> Any:
 
 
 def write_bytes(path: Path, data: bytes | memoryview) -> None:
+    write_chunks(path, [data])
+
+
+def write_chunks(path: Path, chunks: Iterable[bytes | memoryview]) -> None:
     """Write under a `.part` name, then rename, so that no reader meets half a file."""
-    part = path.with_name(f".{secrets.token_hex(6)}.part")
+    part = path.with_name(f".{_host_tag()}-{os.getpid()}-{os.urandom(4).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            part.write_bytes(data)
+            with part.open("wb") as file:
+                file.writelines(chunks)
             part.replace(path)
         finally:
             part.unlink(missing_ok=True)
+    except FileExistsError:
+        raise InputError.about(path, f"can't be written ({path.parent} is not a folder)") from None
     except OSError as error:
         raise InputError.about(path, f"can't be written ({error.strerror})") from None
+
+
+def remove_abandoned_parts(folder: Path) -> None:
+    """Clear away what killed writers left. A part that someone may still be writing stays."""
+    with suppress(OSError):
+        for part in folder.glob(".*.part"):
+            if writer := re.fullmatch(r"\.([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{8}\.part", part.name):
+                with suppress(OSError):
+                    dead = writer[1] == _host_tag() and _has_ended(int(writer[2]))
+                    if dead or time.time() - part.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                        part.unlink()
+
+
+def _host_tag() -> str:
+    return hashlib.sha256(os.fsencode(platform.node())).hexdigest()[:8]
+
+
+def _has_ended(pid: int) -> bool:
+    if os.name != "posix":  # elsewhere, signal 0 is no mere question
+        return False
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        pass
+    return False
 
 
 def write_text(path: Path, text: str) -> None:
@@ -72,7 +125,11 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def content_hash(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path)).hexdigest()
+    digest = hashlib.sha256()
+    with open_to_read(path) as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def natural_key(name: str) -> list[int | str]:
