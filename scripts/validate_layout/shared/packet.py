@@ -69,7 +69,7 @@ def make_packet(
     *,
     places: Sequence[Place] = (),
     blend: Pixels | None = None,
-    lossless: bool = False,
+    lossless: bool = True,
 ) -> Packet:
     """Write a packet to a new temporary folder, and its key beside the result."""
     folder = Path(tempfile.mkdtemp(prefix="look-"))
@@ -88,7 +88,7 @@ def write_packet(
     *,
     places: Sequence[Place] = (),
     blend: Pixels | None = None,
-    lossless: bool = False,
+    lossless: bool = True,
     seed: str | None = None,
 ) -> Packet:
     """The folder alone, with its key in memory. One `seed` always gives the same packet."""
