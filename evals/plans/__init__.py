@@ -1,0 +1,1 @@
+"""The floor-plan ablation: briefs, proposals, a baseline and the statistics."""

@@ -1,0 +1,1 @@
+"""Checks floor plans against a brief, repairs them and draws them."""
