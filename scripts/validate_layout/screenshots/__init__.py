@@ -1,0 +1,1 @@
+"""Locates the differences between two screenshots. It never says which one is right."""

@@ -1,0 +1,139 @@
+"""Gathers changed pixels into a ranked list of boxes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
+import numpy as np
+
+from validate_layout.screenshots.boxes import Box
+from validate_layout.screenshots.change import COLOUR_BITS, alpha_change, channel_change, packed
+from validate_layout.screenshots.shifts import Shift, find_shifts
+from validate_layout.shared.arrays import Mask, Pixels
+
+MAX_REGIONS = 50
+FAINT = 16  # of 255 in any channel; compression and anti-aliasing noise mostly stay within it
+MINOR_KINDS = ("faint", "speck", "hidden")
+_SPECK = 4  # pixels; Chromium smooths a round corner differently once it has moved
+_FRINGE = 3  # pixels of anti-aliasing around a change, which belong to it
+_CELL = 8  # pixels; changes up to two cells apart join, as the words of a line should
+
+_WHAT = {
+    "changed": "Changed",
+    "faint": f"Faintly changed (by {FAINT} of 255 or less)",
+    "speck": "A speck in moved content",
+    "transparency": "Differs in transparency alone",
+    "hidden": "Differs only in the colour stored under fully transparent pixels",
+}
+
+
+@dataclass(frozen=True)
+class Region:
+    kind: str  # "moved", or a key of _WHAT
+    box: Box
+    pixels: int
+    text: str
+    offset: tuple[int, int] = (0, 0)  # how far the content at this place moved
+
+
+@dataclass(frozen=True)
+class Differences:
+    changed_pixels: int  # in any of the four channels
+    alpha_pixels: int
+    alpha_alone: bool
+    shifts: list[Shift]
+    regions: list[Region]  # largest first; the minor kinds last
+    region_count: int  # may exceed MAX_REGIONS
+
+    def summary(self, some_ignored: bool) -> str:
+        where = " outside the ignored areas" if some_ignored else ""
+        if not self.changed_pixels:
+            return f"No pixel differs{where}."
+        count = f"{_many(self.changed_pixels, 'pixel')} differ{'s' * (self.changed_pixels == 1)}{where}"
+        if self.alpha_alone:
+            return f"{count}, in transparency alone. The distance reads stored colour and does not see this."
+        moves = [each.text for each in self.shifts]
+        others = self.region_count - len(moves)
+        alpha = [f"Transparency differs in {_many(self.alpha_pixels, 'pixel')}."] * bool(self.alpha_pixels)
+        if not moves:
+            return " ".join([f"{count}, in {_many(others, 'place')}.", *alpha])
+        if any(each.kind not in ("moved", *MINOR_KINDS) for each in self.regions):
+            return " ".join([f"{count}.", *moves, f"Beyond that, {_many(others, 'place')} changed.", *alpha])
+        minor = f", apart from {_many(others, 'faint or tiny change')}" * bool(others)
+        return " ".join([f"{count}, and content has only shifted{minor}.", *moves])
+
+
+def find_differences(
+    current: Pixels, candidate: Pixels, gray: Pixels, ignored: Sequence[Box] = ()
+) -> Differences:
+    """`gray` holds the two grey maps. Within `ignored`, the two pictures are equal already."""
+    change = channel_change(current, candidate)
+    total = int(np.count_nonzero(change))
+    if not total:
+        return Differences(0, 0, False, [], [], 0)
+    shifts, change = find_shifts(current, candidate, gray, change)
+    for box, shift in product(ignored, shifts):  # what was filled in there could not move along
+        change[box.at] = change[box.moved(shift.dx, shift.dy).within(shift.target).at] = 0
+
+    frame, old, new = Box.frame(change), packed(current), packed(candidate)
+    regions = [Region("moved", each.box.joined(each.target), each.pixels, each.text) for each in shifts]
+    count = len(regions)
+    # Clear changes are boxed first, or faint noise would join them all into one.
+    for least in (FAINT + 1, 1):
+        boxes, found = _clusters(change >= least)
+        count += found
+        for box in boxes:  # smallest first, so that an outline doesn't swallow a change inside it
+            near = box.grown(_FRINGE).within(frame)
+            box = Box.around(change[near.at]).moved(near.x0, near.y0)
+            if box.empty:
+                count -= 1
+                continue
+            regions.append(_region(box, change[box.at], old, new, shifts))
+            change[box.at] = 0
+        if found > len(boxes):
+            break
+    regions.sort(key=lambda region: (region.kind in MINOR_KINDS, -region.pixels))
+    return Differences(total, *alpha_change(current, candidate), shifts, regions[:MAX_REGIONS], count)
+
+
+def _clusters(mask: Mask) -> tuple[list[Box], int]:
+    """The boxes of the largest clusters, smallest first, and how many clusters there are."""
+    area = Box.around(mask)
+    if area.empty:
+        return [], 0
+    mask = mask[area.at]
+    padded = np.pad(mask, [(0, -side % _CELL) for side in mask.shape])
+    cells = padded.view(np.uint64).reshape(-1, _CELL, padded.shape[1] // _CELL).any(axis=1)
+    joined = cv2.dilate(cells.view(np.uint8), np.ones((2, 2), np.uint8))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
+    boxes = []
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_REGIONS]:
+        x, y, width, height = stats[label, :4].tolist()
+        own = Box.around(
+            (labels[y : y + height, x : x + width] == label) & cells[y : y + height, x : x + width]
+        )
+        rough = Box(*(side * _CELL for side in own.moved(x, y)))
+        boxes.append(Box.around(mask[rough.at]).moved(area.x0 + rough.x0, area.y0 + rough.y0))
+    return sorted(boxes, key=lambda box: box.width * box.height), count - 1
+
+
+def _region(box: Box, change: Pixels, old: Pixels, new: Pixels, shifts: list[Shift]) -> Region:
+    carried = [(each.dx, each.dy) for each in shifts if box.within(each.target) == box]
+    dx, dy = carried[0] if carried else (0, 0)
+    before, after = old[box.moved(-dx, -dy).at], new[box.at]
+    if not np.bitwise_or.reduce(before ^ after, axis=None) & COLOUR_BITS:
+        kind = "transparency"
+    elif ((before | after) * (change > 0)).max() <= COLOUR_BITS:
+        kind = "hidden"
+    elif change.max() <= FAINT:
+        kind = "faint"
+    else:
+        kind = "speck" if carried and np.count_nonzero(change > FAINT) <= _SPECK else "changed"
+    pixels = int(np.count_nonzero(change))
+    text = f"{_WHAT[kind]}: {_many(pixels, 'pixel')} within {box}."
+    return Region(kind, box, pixels, text, (dx, dy))
+
+
+def _many(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
