@@ -1,12 +1,15 @@
 """Routes `validate-layout NAME …` and `scripts/NAME.py …` to the same command."""
 
+from __future__ import annotations
+
 import argparse
 import importlib
+import os
 import sys
 from collections.abc import Sequence
 
 from validate_layout import __version__
-from validate_layout.shared import console
+from validate_layout.shared import console, dependencies
 from validate_layout.shared.errors import InputError, describe
 
 COMMANDS = {
@@ -31,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if words[0] == "--version":
         print(__version__)
         return 0
+    if argv is None:
+        dependencies.switch_if_needed(words)
     if words[0].replace("_", "-") in COMMANDS:
         return run(words[0], words[1:])
     return run("validate", words)
@@ -40,17 +45,38 @@ def run(name: str, argv: Sequence[str] | None = None) -> int:
     """Run one command. Its module has `add_arguments(parser)` and `run(args) -> exit status`."""
     name = name.replace("_", "-")
     console.prepare_streams()
+    if argv is None:
+        dependencies.switch_if_needed([name, *sys.argv[1:]])
+    if dependencies.python_is_too_old():
+        console.tell(f"error: Python 3.10 or newer is needed. Run: {dependencies.install_command()}")
+        return console.EXIT_OK if name == "preflight" else console.EXIT_ERROR
+    # Our matrices are small: a thread for each core would only cost start-up time and address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         command = importlib.import_module(f"validate_layout.commands.{name.replace('-', '_')}")
         parser = argparse.ArgumentParser(prog=f"validate-layout {name}", description=command.__doc__)
         command.add_arguments(parser)
-        return command.run(parser.parse_args(argv))
+        return command.run(_parse(parser, argv))
     except KeyboardInterrupt:
         console.tell("Interrupted.")
         return console.EXIT_INTERRUPTED
-    except (InputError, OSError) as error:
-        console.tell(f"error: {describe(error)}")
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return console.EXIT_PIPE_CLOSED
+    except ImportError as error:
+        console.tell(f"error: {dependencies.advice(error)}")
         return console.EXIT_ERROR
+    except (InputError, OSError, MemoryError) as error:
+        console.tell(f"error: {console.printable(describe(error))}")
+        return console.EXIT_ERROR
+
+
+def _parse(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
+    """File names may follow options, except where argparse can't do that: with subcommands."""
+    try:
+        return parser.parse_intermixed_args(argv)
+    except TypeError:
+        return parser.parse_args(argv)
 
 
 def _overview() -> str:

@@ -1,9 +1,12 @@
-"""Names for the arrays that pass between modules."""
+"""Names for the arrays that pass between modules. Importing them loads no NumPy."""
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
-Pixels: TypeAlias = NDArray[Any]  # uint8: height x width (grey), x 3 (RGB) or x 4 (RGBA)
-Floats: TypeAlias = NDArray[Any]
-Mask: TypeAlias = NDArray[Any]  # bool
+    Pixels: TypeAlias = NDArray[Any]  # uint8: height x width (grey), x 3 (RGB) or x 4 (RGBA)
+    Floats: TypeAlias = NDArray[Any]
+    Mask: TypeAlias = NDArray[Any]  # bool
+else:
+    Pixels = Floats = Mask = Any

@@ -64,7 +64,7 @@ def run_batch(
 def attempt(work: Callable[[Item], Result], item: Item) -> Result | Failure:
     try:
         return work(item)
-    except ModuleNotFoundError:
+    except ImportError:
         raise  # no item's fault: the command line says how to install it
     except Exception as error:
         return Failure(describe(error))

@@ -41,7 +41,7 @@ def run_on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: st
                 outcome = future.result()
             except distributed.KilledWorker:
                 outcome = Failure("every worker that tried this input died; is memory short?")
-            except ModuleNotFoundError as missing:
+            except ImportError as missing:
                 raise InputError(f"{address}: the cluster's workers lack {missing.name}") from None
             except Exception as error:
                 raise InputError(f"{address}: the cluster failed ({describe(error)})") from None

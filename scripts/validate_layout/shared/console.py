@@ -2,8 +2,9 @@
 
 import io
 import json
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 EXIT_OK = 0
@@ -11,6 +12,19 @@ EXIT_FAIL = 1
 EXIT_ERROR = 2
 EXIT_REVIEW = 3
 EXIT_INTERRUPTED = 130
+EXIT_PIPE_CLOSED = 141
+
+
+def exit_status(verdicts: Collection[str]) -> int:
+    for verdict, status in (("ERROR", EXIT_ERROR), ("FAIL", EXIT_FAIL), ("REVIEW", EXIT_REVIEW)):
+        if verdict in verdicts:
+            return status
+    return EXIT_OK
+
+
+def printable(text: str) -> str:
+    """One line that can't move a terminal's cursor, whatever a file is called."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def prepare_streams() -> None:
@@ -29,4 +43,4 @@ def tell(message: str) -> None:
 
 
 def warn(message: str) -> None:
-    tell(f"warning: {message}")
+    tell(f"warning: {printable(message)}")

@@ -1,5 +1,7 @@
 """The one error that users are meant to see."""
 
+from __future__ import annotations
+
 import os
 
 
@@ -7,7 +9,7 @@ class InputError(ValueError):
     """Something the user can put right. The message is one line: the file, then the cause."""
 
     @classmethod
-    def about(cls, path: str | os.PathLike[str], cause: str) -> "InputError":
+    def about(cls, path: str | os.PathLike[str], cause: str) -> InputError:
         return cls(f"{os.fspath(path)}: {cause}")
 
 

@@ -1,5 +1,7 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+from __future__ import annotations
+
 import codecs
 import hashlib
 import json
@@ -130,6 +132,12 @@ def content_hash(path: Path) -> str:
         while block := file.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Links stay links, so that what is written beside a linked file lands where the user looks."""
+    whole = Path(path).absolute()
+    return whole.parent.resolve() / whole.name if ".." in whole.parts else whole
 
 
 def natural_key(name: str) -> list[int | str]:

@@ -92,7 +92,7 @@ def run_on_workers(
                             job.suspect = True
                             waiting.appendleft(job)
                     continue
-                if isinstance(outcome, ModuleNotFoundError):
+                if isinstance(outcome, ImportError):
                     raise outcome
                 finished.append((position, worker.running.pop(position).item, outcome))
             start_what_fits()
@@ -136,7 +136,7 @@ def _serve(connection: Connection, work: Callable[[Any], Any], threads: int) -> 
     def answer(position: int, item: Any) -> None:
         try:
             outcome = attempt(work, item)
-        except ModuleNotFoundError as missing:
+        except ImportError as missing:
             outcome = missing
         except BaseException:  # such as SystemExit, which would leave the parent waiting
             os._exit(1)

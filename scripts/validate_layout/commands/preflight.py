@@ -1,0 +1,37 @@
+"""Say what a project has and what to do next. Exits with 0 whatever it finds."""
+
+import argparse
+from pathlib import Path
+
+from validate_layout.rooms.preflight import survey
+from validate_layout.shared import console
+
+_FILES_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", nargs="?", metavar="PROJECT", help="its name or folder (default: the only one)")
+    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add("--reference", type=Path, metavar="FILE", help="ask about this room only")
+    add("--json", action="store_true", help="print one line of JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    found = survey(args.project, args.root, args.reference)
+    if args.json:
+        console.emit(found)
+        return console.EXIT_OK
+    lines = [f"{flag}={str(value).lower()}" for flag, value in found.items() if flag.startswith("HAS_")]
+    if found["project"]:
+        lines.append(f"Project: {found['project']}")
+    for kind in ("references", "renders"):
+        paths = found[kind]
+        names = [Path(path).name + (" (has depth)" if path in found["depth_maps"] else "") for path in paths]
+        more = f" and {len(names) - _FILES_SHOWN} more" if len(names) > _FILES_SHOWN else ""
+        if names:
+            lines.append(f"{kind.capitalize()}: {', '.join(names[:_FILES_SHOWN])}{more}")
+    lines += [f"Note: {notice}" for notice in found["notices"]]
+    lines += f"Next: {found['next_step']}".split("\n")
+    print("\n".join(map(console.printable, lines)))
+    return console.EXIT_OK

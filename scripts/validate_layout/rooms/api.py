@@ -1,0 +1,57 @@
+"""The Python function."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from validate_layout.rooms.judge import judge
+from validate_layout.rooms.output.names import safe_name
+from validate_layout.rooms.read.ignore import checked_box, parse_region
+from validate_layout.rooms.request import Options, Pair, Region
+from validate_layout.shared.errors import InputError
+from validate_layout.shared.files import absolute
+
+AnyPath = str | os.PathLike[str]
+
+
+def validate_layout(
+    original_path: AnyPath,
+    rendered_path: AnyPath,
+    output_dir: AnyPath,
+    render_name: str = "render",
+    *,
+    gate: str = "layout",
+    threshold: float | None = None,
+    img2img: bool = False,
+    keep_furniture: bool = False,
+    ignore: Iterable[Sequence[float] | AnyPath] = (),
+    images: bool = True,
+    force: bool = False,
+) -> dict[str, Any]:
+    """Judge a render against the room's photo, and return the result in plain Python types.
+
+    Writes `diff_<render_name>_*.png` and `diff_<render_name>_result.json` into `output_dir`. The options
+    are those of the command line; `ignore` lists boxes `(x0, y0, x1, y1)` in fractions of the photo, and
+    mask pictures. Raises `InputError`, a `ValueError`, for an input that can't be judged. Thread-safe.
+    """
+    options = Options(gate, threshold, bool(img2img), bool(keep_furniture), images, force)
+    pair = Pair(
+        str(render_name),
+        absolute(original_path),
+        absolute(rendered_path),
+        absolute(output_dir),
+        name=safe_name(str(render_name)),
+        ignore=tuple(map(_region, [ignore] if isinstance(ignore, str | Path) else ignore)),
+    )
+    return judge(options, pair).result
+
+
+def _region(given: Sequence[float] | AnyPath) -> Region:
+    if isinstance(given, os.PathLike):
+        return absolute(given)
+    if isinstance(given, str):
+        return parse_region(given)
+    if not isinstance(given, Iterable):
+        raise InputError("ignore takes a list of boxes, such as [(0.1, 0.2, 0.35, 0.6)]")
+    return checked_box(given)

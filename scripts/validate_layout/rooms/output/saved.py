@@ -1,0 +1,111 @@
+"""Saved results: their files, their fingerprints, and when one may stand in for new work."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from validate_layout.rooms.model import ALGORITHM_VERSION
+from validate_layout.rooms.request import SCHEMA, Result
+from validate_layout.shared import files
+from validate_layout.shared.errors import InputError
+
+PREFIX = "diff_"
+RESULT_PATTERN = f"{PREFIX}*_result.json"
+PICTURES = {  # a result's key, and the end of the file's name
+    "heatmap": "ssim_heatmap",
+    "pixel_diff": "pixel",
+    "side_by_side": "side_by_side",
+    "overlay": "overlay",
+    "edges": "edges",
+    "findings_picture": "findings",
+}
+VERDICTS = ("PASS", "REVIEW", "FAIL")
+
+_PATHS = ("reference", "render", "notes", *PICTURES)
+_HASHES = ("reference_sha256", "render_sha256")
+_ADVICE_AFTER_REVIEW = {
+    "PASS": "The review found the layout kept. Go on with this render.",
+    "REVIEW": "The review left it open. Compare both pictures and decide.",
+    "FAIL": "The review found the layout changed. Render again with stronger structure control.",
+}
+
+
+def result_path(folder: Path, name: str) -> Path:
+    return folder / f"{PREFIX}{name}_result.json"
+
+
+def picture_paths(folder: Path, name: str) -> dict[str, Path]:
+    return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in PICTURES.items()}
+
+
+def fingerprint(inputs: Mapping[str, Any]) -> str:
+    """`inputs` holds content hashes and settings, and no path: moving files changes nothing."""
+    text = json.dumps({**inputs, "algorithm": ALGORITHM_VERSION, "schema": SCHEMA}, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def load_result(path: Path) -> Result:
+    """A saved result, with paths that hold even if its folder was moved or copied."""
+    result = checked(path, files.read_json(path))
+    here = files.absolute(path)
+    was_at = result.get("result_file")
+    if isinstance(was_at, str) and Path(was_at).parent != here.parent:
+        for key in _PATHS:
+            if isinstance(result.get(key), str):
+                result[key] = _followed(result[key], Path(was_at).parent, here.parent)
+    return {**result, "result_file": str(here)}
+
+
+def checked(path: Path, result: Any) -> Result:
+    if isinstance(result, dict) and result.get("overall") == "ERROR":
+        raise InputError.about(path, f"holds an error, not a verdict ({result.get('error')})")
+    if not isinstance(result, dict) or result.get("overall") not in VERDICTS:
+        raise InputError.about(path, "not the result of a validation")
+    if result.get("schema", SCHEMA) != SCHEMA:
+        raise InputError.about(path, "was made by a newer version of validate-layout")
+    return result
+
+
+def earlier_result(path: Path) -> Result | None:
+    """None where there is nothing usable, since the work can always be done again."""
+    try:
+        return load_result(path)
+    except InputError:
+        return None
+
+
+def save_result(result: Result) -> None:
+    files.write_json(Path(result["result_file"]), result)
+
+
+def has_pictures(result: Result, paths: Mapping[str, Path]) -> bool:
+    """A picture on disk that the result doesn't name is left from an older render."""
+    return all(result.get(key) and path.is_file() and path.stat().st_size for key, path in paths.items())
+
+
+def with_earlier_review(result: Result, earlier: Result | None) -> Result:
+    """Eyes judged the pictures and not our settings, so a review holds while both pictures do."""
+    if earlier is None or any(earlier.get(key) != result[key] for key in _HASHES):
+        return result
+    review = earlier.get("review")
+    if not isinstance(review, dict) or review.get("verdict") not in VERDICTS:
+        return result
+    advice = earlier.get("recommendation") or _ADVICE_AFTER_REVIEW[review["verdict"]]
+    return {
+        **result,
+        "overall": review["verdict"],
+        "recommendation": advice,
+        "measured": result["overall"],
+        "review": review,
+    }
+
+
+def _followed(path: str, old_folder: Path, new_folder: Path) -> str:
+    try:
+        moved = os.path.normpath(new_folder / os.path.relpath(path, old_folder))
+    except ValueError:  # on another drive
+        return path
+    return moved if Path(moved).exists() else path

@@ -1,0 +1,50 @@
+"""Finds which of a project's photos a render was made from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from pathlib import Path
+
+from validate_layout.rooms.measure import Study, clear_best, resemblance, study
+from validate_layout.shared import console
+from validate_layout.shared.batch import Failure, run_batch
+from validate_layout.shared.errors import InputError
+from validate_layout.shared.pictures import read_photo
+
+
+@dataclass(frozen=True)
+class Match:
+    best: Path | None  # None where no reference clearly wins
+    scores: dict[Path, float]  # best first
+
+
+def match_renders(
+    renders: Sequence[Path], references: Sequence[Path], jobs: int | None
+) -> Iterator[tuple[Path, Match | Failure]]:
+    work = partial(_match, tuple(references))
+    unreported = set(references)
+    for render, match in run_batch(work, renders, jobs=jobs, threads_per_worker=3, unit="render"):
+        if isinstance(match, Match):
+            for reference in sorted(unreported - set(match.scores)):
+                console.warn(f"{reference} is no usable picture, so no render was matched with it")
+            unreported = set()
+        yield render, match
+
+
+def _match(references: tuple[Path, ...], render: Path) -> Match:
+    seen = study(read_photo(render).pixels)
+    studies = {path: _studied(path, path.stat().st_mtime_ns) for path in references if path.exists()}
+    scores = {path: resemblance(room, seen) for path, room in studies.items() if room is not None}
+    if not scores:
+        raise InputError.about(references[0].parent, "none of the references is a usable picture")
+    winner = clear_best(list(scores.values()))
+    ranked = dict(sorted(scores.items(), key=lambda entry: -entry[1]))
+    return Match(None if winner is None else list(scores)[winner], ranked)
+
+
+@lru_cache(maxsize=32)
+def _studied(reference: Path, modified: int) -> Study | None:
+    try:
+        return study(read_photo(reference).pixels)
+    except InputError:
+        return None
