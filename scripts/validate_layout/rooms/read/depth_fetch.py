@@ -1,0 +1,146 @@
+"""Which depth maps to use for a reference and a render, fetching in the background what is missing."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from validate_layout.rooms.read.depth_fetch_labels import read_label, save_labelled
+from validate_layout.rooms.read.depth_fetch_map import MapFetcher
+from validate_layout.shared import files
+from validate_layout.shared.errors import InputError, describe
+from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, models
+
+AT_ONCE = 4  # new accounts run two jobs at a time, and a longer queue would eat into the deadline
+LOOK_AHEAD = 16
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class DepthWanted:
+    reference: Path
+    render: Path
+    reference_depth: Path | None = None  # files that the user named
+    render_depth: Path | None = None
+    reference_slot: Path | None = None  # where a project keeps the reference's map, there yet or not
+
+
+@dataclass(frozen=True)
+class DepthFiles:
+    """Both maps, or neither."""
+
+    reference: Path | None = None
+    render: Path | None = None
+    warnings: tuple[str, ...] = ()
+    why_not: str = ""  # set when there are no maps: the error under --require-depth
+
+
+class DepthFinder:
+    def __init__(self, account: Account, model: str | None = None) -> None:
+        self._account = account
+        self._asked = models.depth_endpoint(model) if model else None
+        self._fetcher = MapFetcher(account)
+
+    def find(self, wanted: DepthWanted) -> DepthFiles:
+        """Never raises: without depth, the pictures can still be judged."""
+        if wanted.reference_depth and wanted.render_depth:
+            return DepthFiles(wanted.reference_depth, wanted.render_depth)
+        warnings: list[str] = []
+        try:
+            reference, render = self._both(wanted, warnings)
+        except (InputError, OSError) as error:
+            why_not = f"no depth: {describe(error)}"
+            return DepthFiles(warnings=(*warnings, f"{why_not}. Judged from pictures only."), why_not=why_not)
+        if reference and render:
+            return DepthFiles(reference, render, tuple(warnings))
+        lacking = wanted.render if reference else wanted.reference
+        why_not = f"{lacking}: no depth map at hand; name one, or {HOW_TO_SET_KEY} and run without --offline"
+        if named := wanted.reference_depth or wanted.render_depth:
+            warnings.append(f"{named} was not used, because {lacking} has no depth map to compare it with.")
+        return DepthFiles(warnings=tuple(warnings), why_not=why_not)
+
+    def find_ahead(
+        self, items: Iterable[Item], wanted_by: Callable[[Item], DepthWanted | None]
+    ) -> Iterator[tuple[Item, DepthFiles]]:
+        """Each item with its maps, in order. Later items' maps are fetched while the caller works."""
+
+        def find(item: Item) -> DepthFiles:
+            wanted = wanted_by(item)
+            return self.find(wanted) if wanted else DepthFiles()
+
+        if not self._account.online:
+            yield from ((item, find(item)) for item in items)
+            return
+        pool = ThreadPoolExecutor(AT_ONCE)
+        started: deque[tuple[Item, Future[DepthFiles]]] = deque()
+        try:
+            for item in items:
+                started.append((item, pool.submit(find, item)))
+                while started and (len(started) > LOOK_AHEAD or started[0][1].done()):
+                    first, future = started.popleft()
+                    yield first, future.result()
+            yield from ((item, future.result()) for item, future in started)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def map_of(self, photo: Path, endpoint: str, slot: Path | None = None) -> Path | None:
+        """From the cache, else from fal.ai where there is a key. An empty `slot` gets a labelled copy."""
+        if not self._account.online and not (files.cache_folder() / "fal").exists():
+            return None  # spares a run that never used fal from hashing every picture
+        photo_hash = files.content_hash(photo)
+        found = self._fetcher.cached(photo_hash, endpoint)
+        if found is None and self._account.online:
+            found = self._fetcher.fetch(photo, photo_hash, endpoint)
+        if found is None or slot is None or slot.exists():
+            return found
+        save_labelled(slot, files.read_bytes(found), endpoint, photo_hash)
+        return slot
+
+    def reference_map(self, photo: Path, slot: Path | None, warnings: list[str]) -> tuple[Path | None, str]:
+        """The map, and the endpoint that a render's map must come from to be comparable with it."""
+        if slot and slot.exists() and (endpoint := self._endpoint_of(slot, photo, warnings)):
+            return slot, endpoint
+        endpoint = self.default_endpoint
+        return self.map_of(photo, endpoint, slot), endpoint
+
+    @property
+    def default_endpoint(self) -> str:
+        return self._asked or models.DEFAULT_DEPTH_ENDPOINT
+
+    def may_call(self, endpoint: str) -> bool:
+        """A file in the project can't send pictures, and money, to a model that the user never named."""
+        return endpoint == self._asked or endpoint in models.DEPTH_ENDPOINTS.values()
+
+    def _both(self, wanted: DepthWanted, warnings: list[str]) -> tuple[Path | None, Path | None]:
+        # The reference goes first: without its map, the render's would be paid for in vain.
+        given = wanted.reference_depth
+        if given and (endpoint := self._endpoint_of(given, wanted.reference, warnings, self._asked)):
+            reference: Path | None = given
+        else:
+            reference, endpoint = self.reference_map(wanted.reference, wanted.reference_slot, warnings)
+        if reference is None or wanted.render_depth:
+            return reference, wanted.render_depth
+        if self._account.online and not self.may_call(endpoint):
+            cause = f"comes from {endpoint}, which is not a known model; pass --depth-model {endpoint}"
+            raise InputError.about(reference, cause)
+        return reference, self.map_of(wanted.render, endpoint)
+
+    def _endpoint_of(
+        self, depth_map: Path, photo: Path, warnings: list[str], if_unlabelled: str | None = None
+    ) -> str | None:
+        """None for a stale map."""
+        if not depth_map.is_file():
+            raise InputError.about(depth_map, "no such file")
+        label = read_label(depth_map)
+        if label.photo_hash and label.is_stale(files.content_hash(photo)):
+            warnings.append(
+                f"{depth_map} was not used: {photo} has changed since it was made. Delete the map."
+            )
+            return None
+        endpoint = label.endpoint or if_unlabelled or models.UNLABELLED_DEPTH_ENDPOINT
+        if self._asked not in (None, endpoint):
+            warnings.append(f"--depth-model was not used: renders must match {depth_map}, from {endpoint}.")
+        return endpoint
