@@ -1,0 +1,116 @@
+"""The edits that full repair may make to a forest, the most promising first."""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from validate_layout.plans.geometry import near_pairs
+from validate_layout.plans.repair import tree as trees
+from validate_layout.plans.repair.tree import Cut, Tree
+from validate_layout.plans.repair.trial import Layout, Trial
+
+LEAST_BLAME = 0.05  # every room gets a turn in the end
+
+
+class Edit(NamedTuple):
+    """`subject` trades places with `other`, has its cut turned, or moves to that `side` of `other`."""
+
+    kind: Literal["swap", "flip", "move"]
+    storey: int
+    subject: Tree
+    other: Tree
+    side: int = 0
+
+
+def mending_edits(trial: Trial, rng: random.Random) -> Iterator[Layout]:
+    """Small edits around the rooms whose limits press hardest, drawn without replacement."""
+    rooms, blame = trial.rooms, np.maximum(trial.blame, LEAST_BLAME).tolist()
+    weighted = []
+    near = {pair[:2] for pair in near_pairs(rooms)}
+    for a, b in combinations(range(len(rooms)), 2):
+        storey, kin = rooms[a].storey, rooms[a].dwelling == rooms[b].dwelling
+        if storey != rooms[b].storey or not (kin or (a, b) in near):
+            continue
+        weight = (1 if kin else 0.1) / (1 + math.dist(rooms[a].centre, rooms[b].centre)) ** 2
+        weighted.append((2 * weight * (blame[a] + blame[b]), Edit("swap", storey, a, b)))
+        for guest, host in ((a, b), (b, a)):
+            weighted += [
+                (weight * blame[guest], Edit("move", storey, guest, host, side)) for side in range(4)
+            ]
+    for storey, tree in enumerate(trial.layout.forest):
+        for node in trees.subtrees(tree):
+            if isinstance(node, Cut):
+                members = trees.leaves(node)
+                weight = max(blame[index] for index in members) / len(members) ** 2
+                weighted += [(weight / 4, Edit("flip", storey, node, node, side)) for side in (0, 1)]
+                weighted += [(weight / 4, edit) for edit in _regroupings(storey, node)]
+    weighted.sort(key=lambda pair: rng.expovariate(pair[0]))
+    return map(partial(_apply, trial.layout), (edit for _, edit in weighted))
+
+
+def nearing_edits(trial: Trial) -> Iterator[Layout]:
+    """Swaps of like parts that would each land nearer to their target in the other's place."""
+    target = trial.layout.target
+    centres = np.array([room.centre for room in trial.rooms])
+    areas = target.sizes.prod(axis=1)
+    away = target.centres - centres
+
+    def gain(members: list[int], shift: np.ndarray) -> float:
+        saved = np.linalg.norm(away[members], axis=1) - np.linalg.norm(away[members] - shift, axis=1)
+        return float(target.pull[members] @ saved)
+
+    gains = []
+    for storey, tree in enumerate(trial.layout.forest):
+        parts = [(node, trees.leaves(node)) for node in trees.subtrees(tree)]
+        owned = [(node, members, {trial.rooms[n].dwelling for n in members}) for node, members in parts]
+        for (a, first, owners), (b, second, others) in combinations(owned, 2):
+            kin = owners == others and len(owners) == 1
+            whole = _is_whole(trial, first, owners) and _is_whole(trial, second, others)
+            if (kin or whole) and not set(first) & set(second):
+                shift = centres[second].mean(axis=0) - centres[first].mean(axis=0)
+                likeness = min(areas[first].sum(), areas[second].sum()) / max(
+                    areas[first].sum(), areas[second].sum()
+                )
+                gains.append(
+                    (likeness * (gain(first, shift) + gain(second, -shift)), Edit("swap", storey, a, b))
+                )
+    gains.sort(key=lambda pair: -pair[0])
+    return (_apply(trial.layout, edit) for saved, edit in gains if saved > 0.2)
+
+
+def _is_whole(trial: Trial, members: list[int], owners: set[str | None]) -> bool:
+    return len(owners) == 1 and len(members) == sum(room.dwelling in owners for room in trial.rooms)
+
+
+def _regroupings(storey: int, node: Cut) -> Iterator[Edit]:
+    """Each part of a cut trades places with the next, or moves to lie across it."""
+    for a, b in zip(node.parts, node.parts[1:], strict=False):
+        if isinstance(a, Cut) or isinstance(b, Cut):
+            yield Edit("swap", storey, a, b)
+            for side in (1 - node.axis, 3 - node.axis):
+                yield Edit("move", storey, a, b, side)
+
+
+def _apply(layout: Layout, edit: Edit) -> Layout:
+    tree, subject, other = layout.forest[edit.storey], edit.subject, edit.other
+    if edit.kind == "swap":
+        tree = trees.replace(tree, {subject: other, other: subject})
+    elif edit.kind == "flip" and isinstance(subject, Cut):
+        turned = trees.join(1 - subject.axis, subject.parts[::-1] if edit.side else subject.parts)
+        tree = trees.replace(tree, {subject: turned})
+    else:
+        # Stand-ins keep the two subtrees whole while the cuts around them merge.
+        tree = trees.without(trees.replace(tree, {subject: -1, other: -2}), -1)
+        tree = trees.replace(tree, {-2: trees.beside(other, subject, edit.side)})
+    return replace(
+        layout,
+        forest=(*layout.forest[: edit.storey], tree, *layout.forest[edit.storey + 1 :]),
+        edits=layout.edits + 1,
+        moved=layout.moved.union(trees.leaves(subject), trees.leaves(other) if edit.kind == "swap" else ()),
+    )
