@@ -144,7 +144,7 @@ def _rearranged(rng: Rng, room: Room) -> Plan | None:
         new = random_piece(rng, room.shell, old.kind)
         new = replace(old, wall=new.wall, along=(new.along[0], new.along[0] + old.along[1] - old.along[0]))
         boxes = [room.camera.box(bulk(piece, room.shell)) for piece in (old, new)]
-        plain = min(map(area, boxes)) > 0.03 and abs(np.subtract(*boxes)[::2]).min() > 0.1
+        plain = min(map(area, boxes)) > 0.03 and abs(np.subtract(boxes[0], boxes[1])[::2]).min() > 0.1
         if plain and has_room(new, others, room.shell, room.camera):
             return room, replace(room, pieces=[new, *others]), boxes[0]
     return None

@@ -20,7 +20,7 @@ __all__ = ["DepthMap", "Near", "depth_map", "read_depth"]
 
 MIN_SIDE = 16
 MAX_SIDE = 2048  # larger maps are thinned: no estimator resolves more
-ROUGHEST = 0.03
+ROUGHEST = 0.035  # real maps measure under 0.02, and three grey photos in four over this
 _GREY_TOLERANCE = 6  # lossy formats tint grey a little
 
 

@@ -1,0 +1,77 @@
+"""Two depth maps side by side, as each kind of depth evidence reads them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from validate_layout.rooms.align.field import blur
+from validate_layout.rooms.evidence.depth_look import Look, look_alike
+from validate_layout.rooms.evidence.depth_pair import SIZE, DepthPair
+from validate_layout.rooms.evidence.depth_walls import Walls, find_walls
+from validate_layout.rooms.model import Box
+from validate_layout.shared.arrays import Floats, Mask
+
+CERTAIN, DOUBTFUL, NOTED = 0.9, 0.6, 0.2  # the severities of depth's findings
+LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
+
+
+@dataclass(frozen=True)
+class Side:
+    """One map of the pair, and its picture where that is at hand."""
+
+    name: str  # "reference" or "render"
+    disparity: Floats
+    walls: Walls
+    look: Look | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pair: DepthPair
+    reference: Side
+    render: Side
+    step: float  # the least difference that is more than these maps' noise
+
+    def both_ways(self) -> tuple[tuple[Side, Side], ...]:
+        return (self.reference, self.render), (self.render, self.reference)
+
+    def nearer(self, side: Side, other: Side, steps: float = 1) -> Mask:
+        return self.pair.known & (side.disparity - other.disparity > steps * self.step)
+
+    def looks_unchanged(self, region: Mask) -> bool:
+        one, other = self.reference.look, self.render.look
+        return one is not None and other is not None and look_alike(one, other, region)
+
+    def standing(self, side: Side, other: Side) -> Mask:
+        """Where this side alone has something in front of the wall."""
+        return self.nearer(side, other) & (side.walls.relief > self.step)
+
+
+def compare(pair: DepthPair, looks: tuple[Look, Look] | None) -> Comparison:
+    sides = [
+        Side(name, blur(disparity, 0.7), find_walls(blur(disparity, 0.7)), look)
+        for name, disparity, look in zip(
+            ("reference", "render"), (pair.reference, pair.render), looks or (None, None), strict=True
+        )
+    ]
+    # The lower quartile, since new furniture may change most of the map. For noise it is a third of sigma.
+    noise = 3 * float(np.percentile(abs(sides[0].disparity - sides[1].disparity)[pair.known][::3], 25))
+    return Comparison(pair, sides[0], sides[1], max(LEAST_STEP, 3 * noise))
+
+
+def regions(mask: Mask, least_share: float, *, narrowest: int = 3, bridge: int = 1) -> Iterator[Mask]:
+    """Connected parts, largest first, without slivers and with gaps of under `bridge` pixels filled."""
+    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((narrowest, narrowest), np.uint8))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((bridge, bridge), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    for index in np.argsort(-areas, kind="stable"):
+        if areas[index] >= least_share * SIZE[0] * SIZE[1]:
+            yield labels == index + 1
+
+
+def place(box: Box) -> str:
+    middle = (box[0] + box[2]) / 2
+    return "on the left" if middle < 0.38 else "on the right" if middle > 0.62 else "in the middle"

@@ -1,0 +1,79 @@
+"""Walls and ceilings that moved or turned.
+
+A distance can't be compared between two estimates, but the way a surface faces can. Where a wall or the
+ceiling has moved, there is a band that is ceiling in one map and wall in the other, or two different walls.
+"""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from validate_layout.rooms.evidence.depth import CERTAIN, DOUBTFUL, Comparison, Side, place, regions
+from validate_layout.rooms.evidence.depth_pair import SIZE, slopes
+from validate_layout.rooms.evidence.depth_walls import UPRIGHT
+from validate_layout.rooms.model import WHOLE_PICTURE, Finding
+from validate_layout.shared.arrays import Mask
+
+# Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
+CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
+CORNER_SHIFT = 0.04  # of the picture's width
+LEAST_CORRELATION = 0.4  # two estimators on one photo reach 0.8, and new furniture leaves 0.7
+
+
+def moved_planes(maps: Comparison) -> list[Finding]:
+    found = [finding for low, high in maps.both_ways() for finding in _ceiling_line(maps, low, high)]
+    found = found or list(_corners(maps))
+    if not found and maps.pair.correlation < LEAST_CORRELATION:
+        text = "The depth maps disagree throughout: the room has another shape, or a map is the wrong one."
+        return [Finding("depth_disagrees", WHOLE_PICTURE, DOUBTFUL, text)]
+    return found
+
+
+def shell_agrees(maps: Comparison) -> bool:
+    """Whether the maps positively show the same walls, which is more than showing no change."""
+    wall = _bare_wall(maps)
+    same = wall & (abs(maps.reference.disparity - maps.render.disparity) < maps.step)
+    return bool(maps.step < 0.15 and same.mean() > 0.08 and same.sum() > 0.8 * wall.sum())
+
+
+def _ceiling_line(maps: Comparison, low: Side, high: Side) -> Iterator[Finding]:
+    rows = np.arange(len(low.disparity))[:, None]
+    band = (rows < low.walls.ceiling_rows) & (rows >= high.walls.ceiling_rows) & maps.pair.known
+    receding, there = slopes(low.disparity)[1], slopes(high.disparity)[1]
+    band &= low.walls.plain & high.walls.plain & (receding < -UPRIGHT) & (there > 0.4 * receding)
+    parts = [part for part in regions(band, 0.003, bridge=5) if not maps.looks_unchanged(part)]
+    if not parts:
+        return
+    region = np.logical_or.reduce(parts)
+    shifts = region.sum(axis=0) / SIZE[1]
+    if (shifts > CEILING_SHIFT).sum() < 0.12 * SIZE[0]:
+        return
+    region &= shifts > CEILING_SHIFT
+    plain = (shifts >= PLAIN_CEILING_SHIFT).sum() > 0.18 * SIZE[0]
+    x0, _, x1, y1 = maps.pair.box(region)
+    box, shift = (x0, 0.0, x1, y1), np.median(shifts[shifts > CEILING_SHIFT])
+    text = (
+        f"The wall meets the ceiling {shift:.0%} of the picture's height "
+        f"{'higher' if high is maps.render else 'lower'} {place(box)}: a wall or the ceiling has moved."
+    )
+    yield Finding("plane_moved", box, CERTAIN if plain else DOUBTFUL, text)
+
+
+def _corners(maps: Comparison) -> Iterator[Finding]:
+    one, other = (cv2.blur(slopes(side.disparity)[0], (1, 9)) for side in (maps.reference, maps.render))
+    turned = _bare_wall(maps) & (abs(one - other) > np.maximum(0.8, 0.6 * np.maximum(abs(one), abs(other))))
+    for region in regions(turned, 0.025, narrowest=5, bridge=3):
+        widths = region.sum(axis=1)
+        if np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0] and not maps.looks_unchanged(region):
+            box = maps.pair.box(region)
+            text = f"A wall {place(box)} faces another way in the depth maps: a corner may have moved."
+            yield Finding("plane_moved", box, DOUBTFUL, text)  # a built-in wardrobe does the same
+
+
+def _bare_wall(maps: Comparison) -> Mask:
+    rows = np.arange(len(maps.pair.known))[:, None]
+    bare = maps.pair.known.copy()
+    for walls in (maps.reference.walls, maps.render.walls):
+        bare &= (rows > walls.ceiling_rows + 1) & (abs(walls.relief) < maps.step) & walls.plain
+    return bare
