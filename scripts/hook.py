@@ -2,10 +2,9 @@
 """PostToolUse hook: tells the agent, once, about renders that have just appeared.
 
 It runs after every Bash and Write call, in whatever Python the machine has. So it imports nothing
-of the package, prefers `os.path` to the slower-loading `pathlib`, and always exits 0.
+of the package, and always exits 0.
 """
 
-# ruff: noqa: PTH
 from __future__ import annotations
 
 import json
@@ -14,6 +13,7 @@ import re
 import sys
 import time
 import zlib
+from pathlib import Path
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff")
 NOT_A_RENDER = r"^diff_|_\d+k_\d{8}_\d{6}\.|upscaled?[_.-]"
@@ -33,39 +33,38 @@ def main() -> None:
     since = time.time() - RECENT_SECONDS - (event.get("duration_ms") or 0) / 1000
     new = [
         path
-        for root in roots(event.get("cwd") or os.getcwd(), tool_input.get("file_path", ""))
+        for root in roots(event.get("cwd") or str(Path.cwd()), tool_input.get("file_path", ""))
         for path in unseen(root, since)
-        if not validated(path, tool_input.get("command", ""))
+        if not validated(Path(path), tool_input.get("command", ""))
     ]
     if new:
         context = {"hookEventName": "PostToolUse", "additionalContext": message(new)}
         print(json.dumps({"hookSpecificOutput": context}))
 
 
-def roots(cwd: str, written: str) -> list[str]:
+def roots(cwd: str, written: str) -> list[Path]:
     """The folders that may hold `projects/` or `output/`. The shell may be inside either."""
     found = [os.environ.get("CLAUDE_PROJECT_DIR"), cwd]
     for path in (cwd, written):
         inside = re.match(r"(.*)[\\/](projects[\\/][^\\/]+|output)([\\/]|$)", path)
         found.append(inside[1] if inside else None)
-    return sorted({os.path.realpath(root) for root in found if root})
+    return sorted({Path(root).resolve() for root in found if root})
 
 
-def renders(root: str) -> dict[str, list[int]]:
+def renders(root: Path) -> dict[str, list[int]]:
     """Each render, with its time and size."""
-    projects = os.path.join(root, "projects")
-    names = os.listdir(projects) if os.path.isdir(projects) else []
+    projects = list(root.glob("projects/[!.]*"))
     found = {}
-    for name in names:
-        if not name.startswith(".") and not os.path.exists(os.path.join(projects, name, OPT_OUT_FILE)):
-            found.update(pictures(os.path.join(projects, name, "renders"), least_depth=0))
+    for project in projects:
+        if not os.access(project / OPT_OUT_FILE, os.F_OK):
+            found.update(pictures(project / "renders", least_depth=0))
     # Many repositories have an output/. Away from design projects, only /render's own
     # output/<style>/<provider>/ counts.
-    found.update(pictures(os.path.join(root, "output"), least_depth=0 if names else 2))
+    found.update(pictures(root / "output", least_depth=0 if projects else 2))
     return found
 
 
-def pictures(top: str, least_depth: int) -> dict[str, list[int]]:
+def pictures(top: Path, least_depth: int) -> dict[str, list[int]]:
     found = {}
     folders, budget = [(top, 0)], MOST_ENTRIES
     for folder, depth in folders:
@@ -78,7 +77,7 @@ def pictures(top: str, least_depth: int) -> dict[str, list[int]]:
                     if (budget := budget - 1) < 0:
                         return found
                     if entry.is_dir() and depth < 2:
-                        folders.append((entry.path, depth + 1))
+                        folders.append((folder / entry.name, depth + 1))
                     elif name.endswith(PICTURES) and depth >= least_depth and entry.is_file():
                         stat = entry.stat()
                         if stat.st_size:
@@ -88,55 +87,53 @@ def pictures(top: str, least_depth: int) -> dict[str, list[int]]:
     return found
 
 
-def unseen(root: str, since: float) -> list[str]:
-    if os.path.exists(os.path.join(root, OPT_OUT_FILE)) or not (now := renders(root)):
+def unseen(root: Path, since: float) -> list[str]:
+    if (root / OPT_OUT_FILE).exists() or not (now := renders(root)):
         return []
-    state = os.path.join(state_folder(), f"renders-{zlib.crc32(os.fsencode(root)):08x}.json")
-    if read_state(state) == now or not take_lock(state + ".lock"):
+    state = state_folder() / f"renders-{zlib.crc32(os.fsencode(root)):08x}.json"
+    lock, part = state.with_suffix(".lock"), state.with_suffix(".part")
+    if read_state(state) == now or not take_lock(lock):
         return []
     try:
         seen = read_state(state)
-        with open(state + ".part", "w", encoding="ascii") as file:
-            json.dump(now, file)
-        os.replace(state + ".part", state)
+        part.write_bytes(json.dumps(now).encode())
+        part.replace(state)
     finally:
-        os.rmdir(state + ".lock")
+        lock.rmdir()
     if seen is None:
         return sorted(path for path, (changed, _) in now.items() if changed / 1e9 >= since)
     return sorted(path for path, stamp in now.items() if seen.get(path) != stamp)
 
 
-def state_folder() -> str:
+def state_folder() -> Path:
     if chosen := os.environ.get("CLAUDE_PLUGIN_DATA") or os.environ.get("VALIDATE_LAYOUT_CACHE"):
-        return chosen
-    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "validate-layout")
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "validate-layout"
 
 
-def read_state(path: str) -> dict[str, list[int]] | None:
+def read_state(path: Path) -> dict[str, list[int]] | None:
     try:
-        with open(path, encoding="ascii") as file:
-            return dict(json.load(file))
+        return dict(json.loads(path.read_bytes()))
     except (OSError, TypeError, ValueError):
         return None
 
 
-def take_lock(path: str) -> bool:
+def take_lock(path: Path) -> bool:
     """Hooks of parallel tool calls run at once. One speaks, and the others don't wait for it."""
     try:
-        os.makedirs(path)
+        path.mkdir(parents=True)
     except FileExistsError:
-        if time.time() - os.stat(path).st_mtime < STALE_LOCK_SECONDS:
+        if time.time() - path.stat().st_mtime < STALE_LOCK_SECONDS:
             return False
         os.utime(path)
     return True
 
 
-def validated(path: str, command: str) -> bool:
-    folder, name = os.path.split(path)
-    if name in command and re.search(r"validate\.py|(^|[\s;&|])validate-layout\s", command):
+def validated(render: Path, command: str) -> bool:
+    if render.name in command and re.search(r"validate\.py|(^|[\s;&|])validate-layout\s", command):
         return True
-    result = os.path.join(folder, f"diff_{os.path.splitext(name)[0]}_result.json")
-    return os.path.exists(result) and os.stat(result).st_mtime_ns >= os.stat(path).st_mtime_ns
+    result = render.with_name(f"diff_{render.stem}_result.json")
+    return result.exists() and result.stat().st_mtime_ns >= render.stat().st_mtime_ns
 
 
 def message(paths: list[str]) -> str:

@@ -15,10 +15,10 @@ import importlib
 import json
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from validate_layout.shared import console, files
 from validate_layout.shared.errors import InputError
+from validate_layout.shared.packet import Packet
 
 JOB_OF_KIND = {"room": "rooms", "screenshot-pair": "screenshots", "poster": "posters"}
 EXIT_OF_VERDICT = {"FAIL": console.EXIT_FAIL, "REVIEW": console.EXIT_REVIEW}
@@ -69,13 +69,11 @@ def _job(result_path: Path) -> ModuleType:
     return importlib.import_module(f"validate_layout.{JOB_OF_KIND[kind]}.review")
 
 
-def _show_packet(packet: Any, as_json: bool) -> None:
-    task = (
-        f"Read {packet.prompt} and do what it says. Its pictures are in the same folder; "
-        f"open nothing outside it. Save your answer as {packet.answer}."
-    )
+def _show_packet(packet: Packet, as_json: bool) -> None:
     if as_json:
         paths = {"folder": packet.folder, "prompt": packet.prompt, "answer": packet.answer}
-        console.emit({**{name: str(path) for name, path in paths.items()}, "task": task})
+        console.emit({**{name: str(path) for name, path in paths.items()}, "task": packet.task})
     else:
-        print(f"Packet: {packet.folder}\nGive a fresh reviewer these words and nothing else:\n\n{task}")
+        print(
+            f"Packet: {packet.folder}\nGive a fresh reviewer these words and nothing else:\n\n{packet.task}"
+        )

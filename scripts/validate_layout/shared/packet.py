@@ -18,12 +18,13 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from validate_layout.shared import files, packet_sheets
+from validate_layout.shared import files
 from validate_layout.shared.arrays import Pixels
 from validate_layout.shared.errors import InputError
-from validate_layout.shared.packet_sheets import Box
+
+Box: TypeAlias = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,14 @@ class Packet:
     def answer(self) -> Path:
         return self.folder / "answer.json"
 
+    @property
+    def task(self) -> str:
+        """All that a reviewer may be told."""
+        return (
+            f"Read {self.prompt} and do what it says. Its pictures are in the same folder; "
+            f"open nothing outside it. Save your answer as {self.answer}."
+        )
+
 
 def make_packet(
     result_path: Path,
@@ -92,6 +101,8 @@ def write_packet(
     seed: str | None = None,
 ) -> Packet:
     """The folder alone, with its key in memory. One `seed` always gives the same packet."""
+    from validate_layout.shared import packet_sheets
+
     chance = random.Random(seed)
     order = dict(
         zip(string.ascii_uppercase, chance.sample(range(len(pictures)), len(pictures)), strict=False)

@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from validate_layout.shared import files
 from validate_layout.shared.arrays import Pixels
 from validate_layout.shared.opaque import over_white
+from validate_layout.shared.packet import Box
 
-Box: TypeAlias = tuple[float, float, float, float]
 Row: TypeAlias = Mapping[str, tuple[Pixels, Box]]  # label -> a picture and the place on it
 
 LONG_SIDE = 1536  # vision models shrink anything larger

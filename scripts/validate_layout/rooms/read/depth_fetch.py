@@ -1,8 +1,6 @@
 """Which depth maps to use for a reference and a render, fetching in the background what is missing."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,9 +10,7 @@ from validate_layout.rooms.read.depth_fetch_map import MapFetcher
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError, describe
 from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, models
-
-AT_ONCE = 4  # new accounts run two jobs at a time, and a longer queue would eat into the deadline
-LOOK_AHEAD = 16
+from validate_layout.shared.fal.ahead import work_ahead
 
 Item = TypeVar("Item")
 
@@ -71,20 +67,7 @@ class DepthFinder:
             wanted = wanted_by(item)
             return self.find(wanted) if wanted else DepthFiles()
 
-        if not self._account.online:
-            yield from ((item, find(item)) for item in items)
-            return
-        pool = ThreadPoolExecutor(AT_ONCE)
-        started: deque[tuple[Item, Future[DepthFiles]]] = deque()
-        try:
-            for item in items:
-                started.append((item, pool.submit(find, item)))
-                while started and (len(started) > LOOK_AHEAD or started[0][1].done()):
-                    first, future = started.popleft()
-                    yield first, future.result()
-            yield from ((item, future.result()) for item, future in started)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        return work_ahead(find, items) if self._account.online else ((item, find(item)) for item in items)
 
     def map_of(self, photo: Path, endpoint: str, slot: Path | None = None) -> Path | None:
         """From the cache, else from fal.ai where there is a key. An empty `slot` gets a labelled copy."""
@@ -93,6 +76,10 @@ class DepthFinder:
         photo_hash = files.content_hash(photo)
         found = self._fetcher.cached(photo_hash, endpoint)
         if found is None and self._account.online:
+            # A file in the project can't send pictures, and money, to a model that the user never named.
+            if endpoint not in (self._asked, *models.DEPTH_ENDPOINTS.values()):
+                cause = f"its room's map is from {endpoint}; to call that, pass --depth-model {endpoint}"
+                raise InputError.about(photo, cause)
             found = self._fetcher.fetch(photo, photo_hash, endpoint)
         if found is None or slot is None or slot.exists():
             return found
@@ -101,7 +88,7 @@ class DepthFinder:
 
     def reference_map(self, photo: Path, slot: Path | None, warnings: list[str]) -> tuple[Path | None, str]:
         """The map, and the endpoint that a render's map must come from to be comparable with it."""
-        if slot and slot.exists() and (endpoint := self._endpoint_of(slot, photo, warnings)):
+        if slot and slot.exists() and (endpoint := self.endpoint_of(slot, photo, warnings)):
             return slot, endpoint
         endpoint = self.default_endpoint
         return self.map_of(photo, endpoint, slot), endpoint
@@ -110,25 +97,18 @@ class DepthFinder:
     def default_endpoint(self) -> str:
         return self._asked or models.DEFAULT_DEPTH_ENDPOINT
 
-    def may_call(self, endpoint: str) -> bool:
-        """A file in the project can't send pictures, and money, to a model that the user never named."""
-        return endpoint == self._asked or endpoint in models.DEPTH_ENDPOINTS.values()
-
     def _both(self, wanted: DepthWanted, warnings: list[str]) -> tuple[Path | None, Path | None]:
         # The reference goes first: without its map, the render's would be paid for in vain.
         given = wanted.reference_depth
-        if given and (endpoint := self._endpoint_of(given, wanted.reference, warnings, self._asked)):
+        if given and (endpoint := self.endpoint_of(given, wanted.reference, warnings, self._asked)):
             reference: Path | None = given
         else:
             reference, endpoint = self.reference_map(wanted.reference, wanted.reference_slot, warnings)
         if reference is None or wanted.render_depth:
             return reference, wanted.render_depth
-        if self._account.online and not self.may_call(endpoint):
-            cause = f"comes from {endpoint}, which is not a known model; pass --depth-model {endpoint}"
-            raise InputError.about(reference, cause)
         return reference, self.map_of(wanted.render, endpoint)
 
-    def _endpoint_of(
+    def endpoint_of(
         self, depth_map: Path, photo: Path, warnings: list[str], if_unlabelled: str | None = None
     ) -> str | None:
         """None for a stale map."""

@@ -1,5 +1,6 @@
 """One run's use of a fal account: its key, its cap on paid calls and its deadline."""
 
+import argparse
 import math
 import os
 import threading
@@ -20,6 +21,21 @@ Value = TypeVar("Value")
 
 def has_key() -> bool:
     return bool(_key())
+
+
+def add_fal_options(parser: "argparse._ActionsContainer") -> None:
+    parser.add_argument(
+        "--depth-model",
+        metavar="NAME",
+        help="depth-anything-v2 (default), imageutils, midas, zoe, marigold, marigold-v2 or an endpoint id",
+    )
+    parser.add_argument(
+        "--max-fetches",
+        type=int,
+        default=DEFAULT_MAX_CALLS,
+        metavar="N",
+        help="the most paid calls to fal.ai that this run may make (default: %(default)s)",
+    )
 
 
 class Account:
