@@ -32,7 +32,7 @@ def classic_check(reference_file: Path, render_file: Path, out: Path) -> dict[st
     save("overlay", cv2.addWeighted(before, 0.5, after, 0.5, 0))
     save("edges", np.dstack([np.zeros_like(old_edges), old_edges, new_edges]))
 
-    in_either = np.count_nonzero(old_edges | new_edges)
+    in_either = int(np.count_nonzero(old_edges | new_edges))
     return {
         "ssim_score": round(float(similarity), 4),
         "edge_iou": round(float(np.count_nonzero(old_edges & new_edges) / max(in_either, 1)), 4),

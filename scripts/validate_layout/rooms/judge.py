@@ -8,6 +8,13 @@ from validate_layout.rooms.output import saved
 from validate_layout.rooms.request import SCHEMA, Options, Outcome, Pair, Result
 from validate_layout.shared.files import content_hash
 
+_KEYS_BY_KIND: dict[type, tuple[str, ...]] = {
+    list: ("findings", "warnings", "evidence"),
+    dict: ("framing",),
+    str: ("recommendation",),
+    float: ("layout_score", "ssim_score", "edge_iou", "pixels_changed_pct"),
+}
+
 
 def judge(options: Options, pair: Pair) -> Outcome:
     """Raises InputError for a pair that can't be judged. A reused result loads no picture library."""
@@ -63,6 +70,7 @@ def _about(pair: Pair, options: Options) -> Result:
 
 def _is_whole(result: Result) -> bool:
     """Someone may have edited the file."""
-    kinds = {"findings": list, "warnings": list, "evidence": list, "framing": dict, "recommendation": str}
-    kinds |= dict.fromkeys(("layout_score", "ssim_score", "edge_iou", "pixels_changed_pct"), float)
-    return all(isinstance(result.get(key), kind) for key, kind in kinds.items())
+    kinds_hold = all(
+        isinstance(result.get(key), kind) for kind, keys in _KEYS_BY_KIND.items() for key in keys
+    )
+    return kinds_hold and all(isinstance(found, dict) and "text" in found for found in result["findings"])

@@ -10,6 +10,7 @@ from validate_layout.rooms.output.names import Names
 from validate_layout.rooms.request import SCHEMA, Options, Outcome, Pair, Result, Unusable
 from validate_layout.shared.batch import Failure, run_batch
 from validate_layout.shared.errors import InputError
+from validate_layout.shared.files import remove_abandoned_parts
 
 # Threads share one interpreter and one analysed reference. Past a few, they queue for the GIL.
 THREADS_PER_WORKER = 3
@@ -40,6 +41,8 @@ def validate_pairs(
     )
     for pair, outcome in outcomes:
         yield Outcome(_error(pair, outcome.message)) if isinstance(outcome, Failure) else outcome
+    for folder in names.folders():
+        remove_abandoned_parts(folder)  # of workers that died
 
 
 def _work(options: Options, pair: Pair | Unusable) -> Outcome | Failure:

@@ -24,7 +24,7 @@ def run_on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: st
 
             console.tell(f"Waiting for a worker to join {address}.")
         fresh = enumerate(items)
-        queued: dict[str, tuple[int, Any]] = {}
+        queued: dict[Any, tuple[int, Any]] = {}
         finishing = distributed.as_completed(loop=client.loop)
         # A bounded queue keeps the scheduler's memory flat, however long the batch.
         window = max(_QUEUED_AT_LEAST, 4 * sum(client.nthreads().values()))

@@ -34,7 +34,7 @@ class Names:
         """The id; if that is another render's, with the file's extension; then with a hash of the paths."""
         folder = pair.out.resolve()
         if folder not in self._taken:
-            remove_abandoned_parts(folder)
+            remove_abandoned_parts(folder)  # a killed run may have filled the disk with them
         taken = self._taken.setdefault(folder, set())
         plain = safe_name(pair.id)
         unique = f"{plain}_{_short_hash(f'{pair.reference} {pair.render}')}"
@@ -52,6 +52,9 @@ class Names:
             name = f"{unique}_{self._repeats[unique] + 1}"
         taken.add(_key(name))
         return name
+
+    def folders(self) -> list[Path]:
+        return list(self._taken)
 
 
 def _key(name: str) -> str:

@@ -1,0 +1,94 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from PIL import Image, ImageOps
+
+from validate_layout import cli
+
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def result(self):
+        (only,) = self.results
+        return only
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command line in this process, which saves starting Python and OpenCV."""
+
+    def run(*words):
+        status = cli.main([str(word) for word in words])
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def validate(command):
+    return lambda *words: command("validate", "--json", "--jobs", 1, *words)
+
+
+@pytest.fixture(scope="session")
+def pictures():
+    """A room, and renders whose verdicts are beyond doubt."""
+    room = Image.open(SAMPLES / "room.jpg").convert("RGB").resize((480, 320), Image.Resampling.LANCZOS)
+    return SimpleNamespace(
+        room=room,
+        tinted=Image.blend(room, Image.new("RGB", room.size, (200, 120, 40)), 0.2),
+        restyled=Image.open(SAMPLES / "restyled.jpg").resize((540, 360), Image.Resampling.LANCZOS),
+        mirrored=ImageOps.mirror(room),
+        other_room=ImageOps.flip(room),
+        black=Image.new("RGB", room.size),
+    )
+
+
+@pytest.fixture
+def put(pictures, tmp_path, monkeypatch):
+    """Saves one of `pictures` under the current folder, whose path has a space and an accent."""
+    folder = tmp_path / "my désigns"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+
+    def save(picture, name):
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        getattr(pictures, picture).save(path)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def pair(put):
+    return put("room", "room.png"), put("tinted", "warm.png")
+
+
+@pytest.fixture
+def project(put):
+    put("room", "projects/flat/references/Living Room.PNG")
+    return put("tinted", "projects/flat/renders/warm_v2.png").parents[1]
+
+
+@pytest.fixture
+def no_measuring(monkeypatch):
+    """After the call, a pair that is not reused is an ERROR."""
+
+    def refuse(*arguments):
+        raise AssertionError("measured again")
+
+    return lambda: monkeypatch.setattr("validate_layout.rooms.examine.examine", refuse)

@@ -1,0 +1,186 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from validate_layout.rooms.project import find_project
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+
+
+def settings_of(project):
+    return json.loads((project / "validate-layout.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def two_rooms(project, put):
+    put("other_room", "projects/flat/references/attic.webp")
+    put("other_room", "projects/flat/renders/loft.jpg")
+    return project
+
+
+def test_a_project_gets_one_entry_however_often_it_is_validated(validate, project, put):
+    put("tinted", "projects/flat/renders/warm_v2_4k_20260323_163334.png")
+    put("black", "projects/flat/renders/videos/frame.png")
+    for words in ([], ["--force"], ["warm_v2"], ["renders/warm_v2.png", "--reference", "living room"]):
+        assert validate("--project", "flat", *words).result["overall"] == "PASS"
+    notes = (project / "notes.md").read_text("utf-8")
+    assert notes.count("### Layout Validation — warm_v2 (") == 1
+    for part in (
+        "`references/Living Room.PNG`",
+        "pictures only",
+        "| Overall | PASS |",
+        "`renders/diff_warm_v2_*.png`",
+    ):
+        assert part in notes
+    assert "Depth SSIM" not in notes
+
+
+def test_each_render_finds_its_room_and_is_remembered(validate, two_rooms, put, monkeypatch):
+    run = validate("--project", "flat")
+    assert {r["id"]: Path(r["reference"]).name for r in run.results} == {
+        "loft": "attic.webp",
+        "warm_v2": "Living Room.PNG",
+    }
+    assert "loft.jpg: chose attic.webp" in run.err
+    assert "chose" not in validate("--project", "flat").err
+    assert validate("--project", "flat", "--reference", "attic").result["id"] == "loft"
+    put("tinted", "projects/flat/renders/loft.jpg")
+    assert validate("--project", "flat", "loft.jpg").result["reference"].endswith("Living Room.PNG")
+
+
+def test_without_a_clear_match_it_asks_and_remembers_the_answer(validate, project, put):
+    put("room", "projects/flat/references/twin.png")
+    run = validate("--project", "flat")
+    assert run.status == 2
+    assert all(part in run.result["error"] for part in ("Living Room.PNG", "twin.png", "--reference"))
+    assert not (project / "notes.md").exists()
+    validate("--project", "flat", "--reference", "twin.png")
+    assert validate("--project", "flat").result["reference"].endswith("twin.png")
+
+
+def test_ignored_regions_are_remembered_for_their_room_until_forgotten(validate, two_rooms):
+    (two_rooms / "references/masks").mkdir()
+    Image.linear_gradient("L").point(lambda v: 255 * (v > 230)).save(
+        two_rooms / "references/masks/rug_mask.png"
+    )
+    assert "one room" in validate("--project", "flat", "--ignore", "rug").err
+    validate("--project", "flat", "loft", "--ignore", "0,0,0.2,0.2", "--ignore", "rug")
+    remembered = settings_of(two_rooms)["rooms"]
+    assert remembered == {
+        "references/attic.webp": {"ignore": [[0, 0, 0.2, 0.2], "references/masks/rug_mask.png"]}
+    }
+    assert [len(result["ignore"]) for result in validate("--project", "flat").results] == [2, 0]
+    assert validate("--project", "flat", "loft", "--forget-ignore").result["ignore"] == []
+
+
+def test_settings_send_the_diffs_elsewhere_and_keep_the_users_keys(validate, project):
+    (project / "validate-layout.json").write_text('{"diff_folder": "checks", "client": "Ana"}')
+    validate("--project", project)
+    assert [path.name for path in (project / "renders").iterdir()] == ["warm_v2.png"]
+    assert find_project("FLAT").saved_results() == [project / "checks/diff_warm_v2_result.json"]
+    assert (settings_of(project)["client"], settings_of(project)["schema"]) == ("Ana", 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["{", "[]", '{"renders": {"a": 1}}', '{"rooms": {"a": {"ignore": [1]}}}', '{"schema": 2}']
+)
+def test_broken_settings_are_reported_and_left_alone(validate, project, text):
+    (project / "validate-layout.json").write_text(text)
+    run = validate("--project", "flat")
+    assert (run.status, "validate-layout.json" in run.err) == (2, True)
+    assert (project / "validate-layout.json").read_text() == text
+
+
+def test_notes_that_cannot_be_written_lose_no_verdict(validate, project):
+    (project / "notes.md").mkdir()
+    run = validate("--project", "flat")
+    assert (run.status, run.result["overall"], "notes.md" in run.err) == (2, "PASS", True)
+
+
+@pytest.mark.parametrize(
+    ("gone", "advice"), [("renders/warm_v2.png", "/render"), ("references/Living Room.PNG", "photo")]
+)
+def test_no_renders_or_no_reference_stops_with_what_to_do(command, project, put, gone, advice):
+    put("black", "projects/flat/renders/diff_old_edges.png")
+    (project / gone).unlink()
+    flight, run = command("preflight", "flat", "--json"), command("--project", "flat")
+    assert (flight.status, run.status) == (0, 2)
+    assert flight.result["HAS_RENDERS"] != flight.result["HAS_REFERENCE"]
+    assert flight.result["next_step"].startswith("STOP") and advice in flight.result["next_step"]
+    assert advice in run.err
+
+
+def test_preflight_finds_depth_in_either_place(command, project, put):
+    def has_depth(*words):
+        return command("preflight", "--json", *words).result["HAS_ORIGINAL_DEPTH"]
+
+    assert not has_depth()
+    flat = put("black", "projects/flat/references/preprocessed/depth_map.png")
+    assert has_depth()
+    put("other_room", "projects/flat/references/attic.jpg")
+    assert not has_depth("--reference", "attic")
+    flat.with_name("metadata.json").write_text('{"source_image": "references/attic.jpg"}')
+    assert has_depth("--reference", "attic") and not has_depth()
+    put("black", "projects/flat/references/preprocessed/Living Room/depth_map.png")
+    assert has_depth()
+
+
+def test_preflight_reports_the_key_and_an_older_skill(command, project, monkeypatch):
+    assert "HAS_FAL_KEY=false" in command("preflight").out
+    monkeypatch.setenv("FAL_KEY", "not-to-be-shown")
+    older = Path(".claude/skills/validate-layout")
+    older.mkdir(parents=True)
+    (older / "SKILL.md").touch()
+    out = command("preflight", "flat").out
+    assert "HAS_FAL_KEY=true" in out and "not-to-be-shown" not in out
+    assert f"shadows this one: {older.absolute()}" in out
+
+
+def test_preflight_lists_the_projects_for_an_unknown_name(command, project):
+    run = command("preflight", "house")
+    assert (run.status, "no such project; there is flat" in run.out) == (0, True)
+
+
+def bare_python(*words):
+    """With -S, no installed library can be found."""
+    return subprocess.run([sys.executable, "-S", *map(str, words)], capture_output=True, text=True)
+
+
+def test_without_any_dependency_the_scripts_say_how_to_install(project, pair, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    flight = bare_python(SCRIPTS / "preflight.py", "flat")
+    assert (flight.returncode, flight.stderr) == (0, "")
+    assert "HAS_RENDERS=true" in flight.stdout and "setup_env.py" in flight.stdout
+    assert bare_python(SCRIPTS / "validate.py", "--help").returncode == 0
+    for renders in (pair[1:], pair):
+        run = bare_python(SCRIPTS / "validate.py", pair[0], *renders)
+        assert (run.returncode, run.stderr.count("\n"), "setup_env.py" in run.stderr) == (2, 1, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
+def test_a_script_switches_to_the_environment_that_set_up_made(pair, monkeypatch):
+    from validate_layout.shared import dependencies
+
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    python = dependencies.python_of(dependencies.own_environment())
+    python.parent.mkdir(parents=True)
+    python.write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"\n')
+    python.chmod(0o755)
+    assert bare_python(SCRIPTS / "validate.py", *pair).returncode == 2  # not marked ready
+    dependencies.ready_mark(dependencies.own_environment()).touch()
+    assert bare_python(SCRIPTS / "validate.py", *pair).stdout.startswith("PASS")
+
+
+@pytest.mark.parametrize("words", [["validate.py", "--help"], ["preflight.py", "flat"]])
+def test_help_and_preflight_load_no_picture_library(project, words):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", SCRIPTS / words[0], words[1]], capture_output=True, text=True
+    )
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "validate_layout.cli" in loaded
+    assert not loaded & {"cv2", "numpy", "PIL"}
