@@ -13,7 +13,8 @@ from validate_layout.rooms.evidence.depth_look import (
     outline_lost,
     standing_out,
 )
-from validate_layout.rooms.evidence.depth_pair import SIZE
+from validate_layout.rooms.evidence.depth_pair import SIZE, slopes
+from validate_layout.rooms.evidence.depth_walls import UPRIGHT
 from validate_layout.rooms.model import Finding
 from validate_layout.shared.arrays import Floats, Mask
 
@@ -70,13 +71,13 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
 
 
 def _meets_the_floor(maps: Comparison, open_side: Side, region: Mask) -> bool:
-    """A floor runs on through a doorway, where a window ends in a step up to its sill."""
-    bottom = region & ~_shifted(region, (1, 0), 1)
-    if not bottom.any():
-        return True
-    depth = -np.median(open_side.walls.relief[region])
-    above = _shifted(open_side.walls.relief, (-1, 0), _BLUR)[bottom]
-    return bool(depth > 2 * maps.step and np.percentile(above, 75) > -0.7 * depth)
+    """A floor runs on through a doorway at one slope, where a window ends in a step up to its sill."""
+    columns = np.flatnonzero(region.any(axis=0))
+    bottom = len(region) - 1 - region[::-1, columns].argmax(axis=0)
+    down = slopes(open_side.disparity)[1]
+    inside, outside = (down[np.clip(bottom + rows, 0, len(region) - 1), columns] for rows in (-2, _BLUR))
+    runs_on = (outside > UPRIGHT) & (inside > outside / 2) & (inside < outside * 1.6)
+    return bool(runs_on.mean() > 0.4 and -np.median(open_side.walls.relief[region]) > 2 * maps.step)
 
 
 def _flush_edge(

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,7 @@ __all__ = ["DepthMap", "Near", "depth_map", "read_depth"]
 MIN_SIDE = 16
 MAX_SIDE = 2048  # larger maps are thinned: no estimator resolves more
 ROUGHEST = 0.035  # real maps measure under 0.02, and three grey photos in four over this
+_PFM_HEADER = re.compile(rb"P([fF])\s+(\d{1,6})\s+(\d{1,6})\s+(-?)[\d.]+\r?\n")
 _GREY_TOLERANCE = 6  # lossy formats tint grey a little
 
 
@@ -43,11 +45,12 @@ def _stored_values(path: Path) -> tuple[Floats, str]:
         if head.startswith((b"\x93NUMPY", b"PK\x03\x04")):
             return _from_array(path, _numpy_array(path, head + file.read()))
         # Pillow keeps only 8 bits of a 16-bit colour PNG.
-        deep_colour = head.startswith(b"\x89PNG") and head[24:] in (b"\x10\x02", b"\x10\x06")
-        if deep_colour:
-            open_picture(path)
-        if deep_colour or head.startswith((b"Pf\n", b"PF\n")):
-            return _from_array(path, _decoded(path, head + file.read()))
+        if head.startswith(b"\x89PNG") and head[24:] in (b"\x10\x02", b"\x10\x06"):
+            open_picture(path)  # names what is wrong with a broken file
+            return _from_array(path, _deep_colour_png(path, head + file.read()))
+        if header := _PFM_HEADER.match(head + file.read(64)):
+            file.seek(header.end())
+            return _from_array(path, _pfm_array(path, header, file.read()))
     image = ImageOps.exif_transpose(open_picture(path))
     if image.mode in ("I", "F") or image.mode.startswith("I;16"):
         return _from_array(path, np.asarray(image))
@@ -68,14 +71,20 @@ def _numpy_array(path: Path, data: bytes) -> Floats:
         raise InputError.about(path, "the NumPy data is cut off, damaged or not numbers") from error
 
 
-def _decoded(path: Path, data: bytes) -> Floats:
-    try:
-        values = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
-    except cv2.error:
-        values = None
+def _deep_colour_png(path: Path, data: bytes) -> Floats:
+    values = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
     if values is None:
-        raise InputError.about(path, "the data is cut off or damaged")
-    return values if values.ndim == 2 else values[..., 2::-1]
+        raise InputError.about(path, "the PNG data is cut off or damaged")
+    return values[..., 2::-1]
+
+
+def _pfm_array(path: Path, header: re.Match[bytes], data: bytes) -> Floats:
+    """MiDaS's format: raw floats from the bottom row up, little-endian if the scale is negative."""
+    kind, width, height, negative = header.groups()
+    shape = (int(height), int(width), 3 if kind == b"F" else 1)
+    if len(data) < 4 * math.prod(shape):
+        raise InputError.about(path, "the PFM data is cut off or damaged")
+    return np.frombuffer(data, "<f4" if negative else ">f4", math.prod(shape)).reshape(shape)[::-1]
 
 
 def _from_array(path: Path, array: Floats) -> tuple[Floats, str]:

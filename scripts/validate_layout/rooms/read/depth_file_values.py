@@ -12,6 +12,7 @@ Near: TypeAlias = Literal["high", "low"]
 
 CLEAR_LEAN = 0.08  # a smaller lean, either way, does not tell which end is near
 _GLANCE = 64
+_INFINITE = 1e9  # 3D programs write 1e10 or the largest float where a ray meets nothing
 _LEAST_SPECKS = 6  # a sensor's holes are many; panes of glass at infinity are large
 
 
@@ -28,7 +29,7 @@ class DepthMap:
 def depth_map(values: Floats, near: Near | None = None) -> DepthMap:
     """From a two-dimensional array of depths or disparities. Raises ValueError if it holds no depth."""
     usual: Near = "high" if values.dtype == np.uint8 else "low"  # pictures are disparity, numbers distance
-    known = np.isfinite(values) & (abs(values) < 1e30)
+    known = abs(values.astype(float)) < _INFINITE
     values = np.where(known, values, 0).astype(np.float32)
     _require_relief(values, known)
     blanks = _marks(values, known, values[known].min()) if values[known].min() <= 0 else np.zeros_like(known)

@@ -1,0 +1,185 @@
+"""The pictures' measurement is given by hand here, so that each test shows what depth alone changes."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from evals.rooms.draw import draw
+from evals.rooms.estimator import estimated_depth
+from evals.rooms.furniture import Piece, bulk
+from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
+from evals.rooms.scene import Opening
+from validate_layout.rooms.measure import study
+from validate_layout.rooms.model import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.rooms.output.depth_picture import draw_depth
+from validate_layout.rooms.read.depth_file import depth_map
+from validate_layout.rooms.verdict.with_depth import with_depth
+
+SIZE = (480, 320)
+ROOM, RESTYLED, WINDOW_GONE = sample_rooms().values()
+BACK_WINDOW, DOOR = OTHER_OPENINGS
+DOORWAY = Opening("doorway", "back", DOOR.along, DOOR.up)
+WARDROBE = Piece("wardrobe", "back", (3.5, 4.65), (0, 2.25), (0.05, 0.6))
+
+
+def rebuilt(room, **shell):
+    return replace(room, shell=replace(room.shell, **shell))
+
+
+ROOMS = {
+    "room": ROOM,
+    "restyled": RESTYLED,
+    "emptied": replace(RESTYLED, pieces=[]),
+    "window_gone": WINDOW_GONE,
+    "ceiling_raised": rebuilt(RESTYLED, height=3.3),
+    "wall_moved": rebuilt(RESTYLED, back=6.5),
+    "with_doorway": rebuilt(ROOM, openings=(SIDE_WINDOW, BACK_WINDOW, DOORWAY)),
+    "walled_up": rebuilt(replace(RESTYLED, style=ROOM.style), openings=(SIDE_WINDOW, BACK_WINDOW)),
+    "door_hidden": replace(RESTYLED, pieces=[*PIECES, WARDROBE]),
+    "sofa_moved": replace(
+        RESTYLED, pieces=[replace(PIECES[0], wall="right", along=(2.2, 4.4)), *PIECES[1:5]]
+    ),
+}
+PASSED = Measurement("PASS", 0.9, Framing("same", 1, 1), (), "Kept.", "", np.eye(3))
+
+
+@cache
+def shot(name):
+    return draw(ROOMS[name], SIZE)
+
+
+@cache
+def studied(name):
+    return study(shot(name).pixels)
+
+
+def estimate(name, glass="far", seed=0):
+    return depth_map(estimated_depth(shot(name), np.random.default_rng(seed), glass=glass))
+
+
+def weigh(reference, render, measurement=PASSED, *, glass=("far", "far"), **options):
+    maps = estimate(reference, glass[0]), estimate(render, glass[1], seed=1)
+    return with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
+
+
+def box_of(opening):
+    return ROOM.camera.box(ROOM.shell.outline(opening))
+
+
+def doubting(kind, box, verdict="REVIEW"):
+    finding = Finding(kind, box, {"REVIEW": 0.6, "FAIL": 0.9}[verdict], "Seen in the pictures.")
+    return replace(PASSED, verdict=verdict, score=0.4, findings=(finding,), prompt_hint="Keep it.")
+
+
+@pytest.mark.parametrize("render", ["restyled", "emptied", "door_hidden", "sofa_moved"])
+@pytest.mark.parametrize("glass", [("far", "far"), ("far", "wall"), ("wall", "far")])
+def test_a_kept_shell_passes_however_glass_is_read(render, glass):
+    assert weigh("room", render, glass=glass).verdict == "PASS"
+
+
+@pytest.mark.parametrize(
+    ("reference", "render", "kind", "opening"),
+    [
+        ("room", "window_gone", "opening_closed", SIDE_WINDOW),
+        ("window_gone", "room", "opening_appeared", SIDE_WINDOW),
+        ("with_doorway", "walled_up", "opening_closed", DOORWAY),
+    ],
+)
+def test_depth_fails_a_changed_opening_that_lines_passed(reference, render, kind, opening):
+    result = weigh(reference, render)
+    assert (result.verdict, result.findings[0].kind) == ("FAIL", kind)
+    assert result.findings[0].box == pytest.approx(box_of(opening), abs=0.05)
+    assert result.score < PASSED.score and result.prompt_hint
+
+
+@pytest.mark.parametrize(("render", "way"), [("ceiling_raised", "higher"), ("wall_moved", "lower")])
+def test_depth_fails_a_moved_plane(render, way):
+    result = weigh("room", render)
+    assert result.verdict == "FAIL"
+    assert any(finding.kind == "plane_moved" and way in finding.text for finding in result.findings)
+
+
+def test_a_doorway_that_keeps_its_outline_is_left_to_review():
+    assert weigh("with_doorway", "restyled").verdict == "REVIEW"
+
+
+@pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
+def test_a_door_behind_a_wardrobe_is_hidden_not_lost(verdict):
+    result = weigh("room", "door_hidden", doubting("structure_lost", box_of(DOOR), verdict))
+    assert (result.verdict, result.findings[0].kind, result.prompt_hint) == ("PASS", "hidden", "")
+
+
+@pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
+def test_glass_read_as_wall_does_not_clear_a_lost_window(verdict):
+    lost = doubting("structure_lost", box_of(SIDE_WINDOW), verdict)
+    assert weigh("room", "window_gone", lost, glass=("wall", "wall")).verdict in (verdict, "FAIL")
+
+
+def test_moved_furniture_counts_only_when_asked():
+    noted, counted = (weigh("room", "sofa_moved", keep_furniture=keep) for keep in (False, True))
+    assert (noted.verdict, counted.verdict) == ("PASS", "FAIL")
+    assert noted.findings[0].kind == counted.findings[0].kind == "furniture_moved"
+    assert noted.findings[0].box == pytest.approx(ROOM.camera.box(bulk(PIECES[0], ROOM.shell)), abs=0.08)
+    assert weigh("room", "restyled", keep_furniture=True).verdict == "PASS"
+
+
+def test_an_ignored_place_is_not_judged():
+    ignore = np.zeros((100, 100), bool)
+    ignore[10:70, :25] = True
+    assert weigh("room", "window_gone", ignore=ignore).verdict == "PASS"
+    assert weigh("room", "window_gone", ignore=ignore | True) == PASSED
+
+
+@pytest.mark.parametrize(
+    "framing",
+    [
+        Framing("moved", 1, 1),
+        Framing("unknown", 1, 0),
+        Framing("mirrored", 1, 1),
+        Framing("reframed", 1.4, 0.5),
+    ],
+)
+def test_depth_does_not_pass_what_the_framing_forbids(framing):
+    doubt = replace(doubting("structure_lost", box_of(DOOR)), framing=framing)
+    assert weigh("room", "door_hidden", doubt).verdict == "REVIEW"
+
+
+def test_depth_does_not_pass_a_doubt_that_it_cannot_explain():
+    assert weigh("room", "restyled", doubting("little_structure", WHOLE_PICTURE)).verdict == "REVIEW"
+
+
+def test_maps_are_compared_under_the_pictures_alignment():
+    zoomed = depth_map(shot("restyled").depth[32:288, 48:432])
+    zoom = np.array([[1.25, 0, -0.125], [0, 1.25, -0.125], [0, 0, 1]])
+    reframed = replace(PASSED, framing=Framing("reframed", 1.25, 0.64), homography=zoom)
+    assert with_depth(reframed, estimate("room", "wall"), zoomed).verdict == "PASS"
+    assert with_depth(PASSED, estimate("room", "wall"), zoomed).verdict != "PASS"
+
+
+@pytest.mark.parametrize(("render", "verdict"), [("restyled", "PASS"), ("ceiling_raised", "FAIL")])
+def test_the_encoding_does_not_change_the_verdict(render, verdict):
+    metres = shot(render).depth
+    stretched = cv2.normalize(metres, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+    for values in (metres, 1 / metres, np.log(metres), stretched, 255 - stretched, metres[::3, ::2]):
+        assert with_depth(PASSED, estimate("room", "wall"), depth_map(values)).verdict == verdict
+
+
+def test_a_wrong_polarity_is_never_a_pass_or_a_fail():
+    inside_out = depth_map(shot("restyled").depth, near="high")
+    result = with_depth(PASSED, estimate("room"), inside_out)
+    assert (result.verdict, result.findings[0].kind) == ("REVIEW", "depth_disagrees")
+    assert with_depth(PASSED, estimate("room"), replace(inside_out, ambiguous=True)).verdict == "PASS"
+
+
+def test_the_picture_colours_a_closed_opening_as_nearer():
+    def orange(render, measurement=PASSED):
+        picture = draw_depth(estimate("room"), estimate(render, seed=1), measurement).astype(int)
+        difference = picture[:, picture.shape[1] * 2 // 3 :]
+        return (difference[..., 0] - difference[..., 2] > 150).mean()
+
+    assert orange("window_gone") > 0.03 > 0.005 > orange("restyled")
+    unaligned = replace(PASSED, framing=Framing("unknown", 1, 0))
+    assert draw_depth(estimate("room"), estimate("restyled"), unaligned).shape[2] == 3
