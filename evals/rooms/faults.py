@@ -13,6 +13,7 @@ from validate_layout.rooms.model import Box
 from validate_layout.shared.arrays import Floats
 
 GLANCE = (96, 64)  # the size at which visibility is checked
+NARROWEST = 3.25  # metres: room for the widest sofa and the rug
 SMALLEST_SHIFT = 0.035  # of the picture: an edge that moves less is not called a fault
 
 
@@ -70,6 +71,7 @@ def move_wall(rng: Rng, shell: Shell, camera: Camera) -> Edit | None:
         min(area(camera.box(face)) for face in faces) > 0.08 and abs(before - after).max() > SMALLEST_SHIFT
     )
     standing_room = edited.left + 0.4 < camera.position[0] < edited.right - 0.4
+    standing_room &= min(edited.right - edited.left, edited.back - 0.8) > NARROWEST
     if (
         shows
         and standing_room
