@@ -1,13 +1,11 @@
 """Who can get where: from the street to each entry, and from each entry to its rooms."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 
 from validate_layout.plans.geometry import Pair, shared_area
 from validate_layout.plans.ground import OpenGround
-from validate_layout.plans.model import EPSILON, STAIR_AREA, Room
-
-CIRCULATION = ("entry", "common")
+from validate_layout.plans.model import CIRCULATION, EPSILON, STAIR_AREA, Room
 
 
 def stairs(rooms: Sequence[Room]) -> list[tuple[int, int]]:
@@ -40,12 +38,12 @@ class Access:
         reached = self._walk(at_street, lambda here, there: here.type == "common")
         return [index for index, room in enumerate(rooms) if room.type == "entry" and index not in reached]
 
-    def unreachable_rooms(self) -> list[int]:
+    def unreachable_rooms(self, dead_ends: Collection[str] = ("bath",)) -> list[int]:
         """A dwelling without an entry has none: its fault is the missing room."""
         rooms = self._rooms
         entries = [index for index, room in enumerate(rooms) if room.type == "entry"]
         reached = self._walk(
-            entries, lambda here, there: here.type != "bath" and here.dwelling == there.dwelling
+            entries, lambda here, there: here.type not in dead_ends and here.dwelling == there.dwelling
         )
         entered = {rooms[index].dwelling for index in entries}
         return [

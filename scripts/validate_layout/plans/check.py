@@ -107,5 +107,5 @@ def _open_space(brief: Brief, rooms: Sequence[Room]) -> Iterator[Violation]:
     share, needed = 1 - footprint / (brief.width * brief.depth), brief.min_open_space
     if share < needed - EPSILON:
         excess = footprint - brief.max_footprint
-        text = f"Open space is {share:.1%} of the lot and must be {needed:.1%}: {excess:.3g} m² too much is built."
+        text = f"Open space is {share:.1%} and must be {needed:.1%}: the footprint is {excess:.4g} m² over."
         yield Violation("open_space_failure", (), text, needed - share, "share", needed)

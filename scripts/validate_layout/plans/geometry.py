@@ -73,6 +73,10 @@ def shared_area(a: Box, b: Box) -> float:
     return max(0, common_run(a, b, 0)) * max(0, common_run(a, b, 1))
 
 
+def intersection(a: Box, b: Box) -> Box:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
 def bounds(boxes: Iterable[Box]) -> Box:
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return min(x0), min(y0), max(x1), max(y1)

@@ -14,6 +14,8 @@ MAX_OVERLAP = 0.01  # m²
 STAIR_AREA = 4.0  # m² that common rooms of consecutive storeys must share
 MAX_ROOMS = 100
 MAX_STOREYS = 4
+BEDROOMS = ("main_bedroom", "bedroom")
+CIRCULATION = ("entry", "common")
 BRIEF_TYPES = ("adu_pair", "courtyard")
 DISCLAIMER = "Not a construction document or code certification."
 

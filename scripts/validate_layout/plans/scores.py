@@ -1,15 +1,14 @@
-"""Six rough objectives from 0 to 1, higher being better. They compare plans of one brief; repair ignores them."""
+"""Six rough objectives for comparing plans of one brief: from 0 to 1, higher being better."""
 
 import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from validate_layout.plans.access import CIRCULATION
 from validate_layout.plans.geometry import covered_area, free_walls
-from validate_layout.plans.model import Brief, Room
+from validate_layout.plans.model import BEDROOMS, CIRCULATION, Brief, Room
 
 NAMES = ("density", "daylight", "privacy", "circulation", "carbon", "cost")
-BEDROOMS = ("main_bedroom", "bedroom")
+
 HABITABLE = ("living", "kitchen", *BEDROOMS)
 STOREY_HEIGHT = 3.0
 DAYLIGHT_REACH = 4.0  # m from an outside wall: about twice the height of a window's head

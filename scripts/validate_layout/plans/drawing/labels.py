@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from validate_layout.plans.drawing.svg import CHARACTER, INK, MUTED, SCALE, Canvas, add
 from validate_layout.plans.geometry import shared_area
-from validate_layout.plans.model import Box, Room
+from validate_layout.plans.model import MAX_OVERLAP, Box, Room
 
 LEADING = 1.2
-PADDING = 6  # px
+PADDING = 12  # px
 
 
 def room_name(room: Room) -> str:
@@ -17,7 +17,7 @@ def room_name(room: Room) -> str:
 def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box]) -> None:
     free = room.box
     for obstacle in obstacles:
-        if shared_area(free, obstacle) > 0:
+        if shared_area(free, obstacle) > MAX_OVERLAP:
             free = _beside(free, obstacle)
     lines = [room_name(room), f"{room.area:.1f} m²", f"{room.width:.2f} × {room.depth:.2f}"]
     options = [
@@ -52,4 +52,4 @@ def _beside(box: Box, obstacle: Box) -> Box:
         (obstacle[2], y0, x1, y1),
         (x0, obstacle[3], x1, y1),
     )
-    return max(parts, key=lambda part: (part[2] - part[0]) * (part[3] - part[1]))
+    return max(parts, key=lambda part: max(0, part[2] - part[0]) * max(0, part[3] - part[1]))

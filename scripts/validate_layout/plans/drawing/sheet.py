@@ -24,16 +24,16 @@ from validate_layout.plans.geometry import bounds, covered_area
 from validate_layout.plans.model import DISCLAIMER, Box, Brief, Room
 
 MARGIN, LINE, TEXT_SIZE = 28, 19, 13  # px
-MIN_WIDTH, COLUMN = 680, 440  # px
+MIN_WIDTH, COLUMN = 760, 440  # px
 SURROUND = 1.2  # m around the lot
 REACH = 10  # m: what lies further than this from the lot, or from every room, is cut off
-MOST_LISTED = 60
+MOST_LISTED = 150
 STOREY_NAMES = {0: "Ground floor", 1: "First floor", 2: "Second floor", 3: "Third floor"}
 
 
 def view_of(brief: Brief, rooms: Sequence[Room]) -> Box:
     """The ground to show. Give it the rooms of both plans, and the two drawings will register."""
-    lot = (0, -STREET_WIDTH + SURROUND, brief.width, brief.depth)
+    lot = (0, 0, brief.width, brief.depth)
     built = bounds([room.box for room in rooms] or [(0, 0, REACH, REACH)])
     spans = []
     for axis in (0, 1):
@@ -41,7 +41,7 @@ def view_of(brief: Brief, rooms: Sequence[Room]) -> Box:
         first, last = (min(max(built[side], low - REACH), high + REACH) for side in (axis, axis + 2))
         spans.append((max(min(low, first), first - 2 * REACH), min(max(high, last), last + 2 * REACH)))
     (x0, x1), (y0, y1) = spans
-    return x0 - SURROUND, y0 - SURROUND, x1 + SURROUND, y1 + SURROUND
+    return x0 - SURROUND, y0 - STREET_WIDTH, x1 + SURROUND, y1 + SURROUND
 
 
 def draw(
@@ -68,7 +68,7 @@ def draw(
     add(page, "text", shortened(title, width // 13), x=MARGIN, y=42, font_size=21, font_weight="700")
     colour = FAULT if violations else SOUND
     add(page, "text", _verdict(violations), x=MARGIN, y=66, fill=colour, font_size=15, font_weight="700")
-    y = _paragraph(page, f"{_site_facts(brief, rooms)} {note}", MARGIN, 87, width - 2 * MARGIN, MUTED) + 32
+    y = _paragraph(page, _site_facts(brief, rooms), MARGIN, 87, width - 2 * MARGIN, MUTED) + 32
 
     for place, storey in enumerate(storeys):
         x = MARGIN + place * (panel[0] + MARGIN)
@@ -79,7 +79,8 @@ def draw(
 
     _scale_bar(page, y)
     y = _key(page, brief, rooms, y + 36, width)
-    y = _faults(page, violations, y + 8, width)
+    y = _paragraph(page, note, MARGIN, y + 8, width - 2 * MARGIN, INK)
+    y = _faults(page, violations, y, width)
     add(page, "text", DISCLAIMER, x=MARGIN, y=y + 12, font_weight="700")
     height = math.ceil(y + 12 + MARGIN)
     root.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 from validate_layout.plans.access import stairs
 from validate_layout.plans.check import Violation
-from validate_layout.plans.drawing.doors import Door, hang_doors
+from validate_layout.plans.drawing.doors import Door, hang_doors, place_flight
 from validate_layout.plans.drawing.labels import label_room
 from validate_layout.plans.drawing.svg import FAULT, INK, MUTED, PAPER, SCALE, Canvas, add
-from validate_layout.plans.geometry import Wall, bounds, free_walls, outward, shared_area
+from validate_layout.plans.geometry import Wall, bounds, free_walls, intersection, outward, shared_area
 from validate_layout.plans.model import Box, Brief, Room
 
 TINTS = ("#f6e3c5", "#d5e6f3", "#dcebd0", "#eadcf0", "#f7f0b9", "#cfebe6", "#f3dad6", "#dcdff5")
-COMMON_TINT, LAWN, ROAD = "#e8e8e6", "#f7faf4", "#e3e5e8"
+COMMON_TINT, LAWN, ROAD, BELOW = "#e8e8e6", "#f7faf4", "#e3e5e8", "#f0f2ef"
 THICK, THIN = 6, 2.5  # px: walls around a dwelling, and within it
+SKETCHED = 1.5  # px: all walls, where rooms overlap and heavy lines would hide them
 STREET_WIDTH = 1.2  # m, as drawn
-TREAD, FLIGHT, STAIR_WIDTH = 0.25, 2.5, 1.0
+TREAD = 0.25  # m
 
 
 def tint(brief: Brief, dwelling: str | None) -> str:
@@ -27,30 +28,34 @@ def draw_storey(
     canvas: Canvas, brief: Brief, rooms: Sequence[Room], storey: int, violations: Sequence[Violation]
 ) -> None:
     level = [room for room in rooms if room.storey == storey]
-    wells = [
-        (_flight(rooms[a].box, rooms[b].box), (rooms[a].storey, rooms[b].storey)) for a, b in stairs(rooms)
+    every_door = hang_doors(brief, rooms)
+    doors = [door for door in every_door if rooms[door.room].storey == storey]
+    flights = [
+        place_flight(rooms[a].box, rooms[b].box, every_door)
+        for a, b in stairs(rooms)
+        if storey in (rooms[a].storey, rooms[b].storey)
     ]
-    flights = [box for box, joined in wells if storey in joined]
-    doors = [door for door in hang_doors(brief, rooms, flights) if rooms[door.room].storey == storey]
+    heaped = any(violation.category == "overlap" for violation in violations)
 
     _site(canvas, brief, storey)
     for room in rooms:
         if room.storey == storey - 1:
-            canvas.box(room.box, fill="#e9ece8", stroke="#e9ece8")
-    for room in level:
+            canvas.box(room.box, fill=BELOW, stroke=BELOW)
+    for room in sorted(level, key=lambda room: -room.area):
         add(canvas.box(room.box, fill=tint(brief, room.dwelling)), "title", room.id)
     _hatch(canvas, brief, level, violations)
     for box in flights:
         _stair(canvas, box)
     for room in level:
-        canvas.box(room.box, fill="none", stroke=INK, stroke_width=THIN)
+        canvas.box(room.box, fill="none", stroke=INK, stroke_width=SKETCHED if heaped else THIN)
         kin = [other.box for other in level if other.dwelling == room.dwelling]
-        for wall in free_walls(room.box, kin):
+        for wall in [] if heaped else free_walls(room.box, kin):
             canvas.line(*_ends(wall), stroke=INK, stroke_width=THICK, stroke_linecap="square")
     for door in doors:
-        _door(canvas, door, tint(brief, rooms[door.room].dwelling))
+        _door(canvas, door, tint(brief, rooms[door.room].dwelling), THIN if heaped else THICK)
     for room in level:
-        label_room(canvas, room, [door.swing for door in doors if door.has_leaf] + flights)
+        others = [other.box for other in level if other is not room]
+        label_room(canvas, room, [door.swing for door in doors if door.has_leaf] + flights + others)
     if level:
         _dimensions(canvas, bounds(room.box for room in level))
     _badges(canvas, level, violations)
@@ -74,9 +79,9 @@ def _ends(wall: Wall, inward: float = 0) -> tuple[tuple[float, float], tuple[flo
     return (position, wall.start), (position, wall.end)
 
 
-def _door(canvas: Canvas, door: Door, floor: str) -> None:
+def _door(canvas: Canvas, door: Door, floor: str, thickness: float) -> None:
     hinge, latch = _ends(door.wall)
-    canvas.line(hinge, latch, stroke=floor, stroke_width=THICK + 1)
+    canvas.line(hinge, latch, stroke=floor, stroke_width=thickness + 1)
     if door.has_leaf:
         tip, _ = _ends(door.wall, abs(door.wall.length))
         canvas.line(hinge, tip, stroke=INK, stroke_width=1.5)
@@ -85,17 +90,6 @@ def _door(canvas: Canvas, door: Door, floor: str) -> None:
         radius = abs(door.wall.length) * SCALE
         arc = f"M{tx:.1f} {ty:.1f}A{radius:.1f} {radius:.1f} 0 0 {clockwise:d} {lx:.1f} {ly:.1f}"
         add(canvas.element, "path", d=arc, fill="none", stroke=MUTED, stroke_width=0.7)
-
-
-def _intersection(a: Box, b: Box) -> Box:
-    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
-
-
-def _flight(lower: Box, upper: Box) -> Box:
-    """A straight flight in the far corner of the floor that both rooms share."""
-    x0, y0, x1, y1 = _intersection(lower, upper)
-    width, depth = (FLIGHT, STAIR_WIDTH) if x1 - x0 > y1 - y0 else (STAIR_WIDTH, FLIGHT)
-    return max(x0, x1 - width), max(y0, y1 - depth), x1, y1
 
 
 def _stair(canvas: Canvas, box: Box) -> None:
@@ -129,7 +123,7 @@ def _hatch(canvas: Canvas, brief: Brief, level: Sequence[Room], violations: Sequ
         if named and violation.category in ("overlap", "outside_lot"):
             for other in named[1:] or beyond:
                 if shared_area(named[0], other):
-                    canvas.box(_intersection(named[0], other), fill="url(#fault)")
+                    canvas.box(intersection(named[0], other), fill="url(#fault)")
 
 
 def _badges(canvas: Canvas, level: Sequence[Room], violations: Sequence[Violation]) -> None:
@@ -141,7 +135,7 @@ def _badges(canvas: Canvas, level: Sequence[Room], violations: Sequence[Violatio
         if not named or violation.category == "missing_rooms":
             continue
         if len(named) == 2:
-            x0, y0, x1, y1 = _intersection(*named)
+            x0, y0, x1, y1 = intersection(*named)
             at = (x0 + x1) / 2, (y0 + y1) / 2
         else:
             at = named[0][0] + 0.3 + 0.48 * placed[violation.rooms[0]], named[0][3] - 0.3

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count, product
 
 from validate_layout.plans.check import missing_rooms
-from validate_layout.plans.geometry import bounds, common_run, opposite, outward, shared_area
+from validate_layout.plans.geometry import bounds, common_run, free_walls, opposite, outward, shared_area
 from validate_layout.plans.model import DOOR_WIDTH, NEIGHBOUR_GAP, ROOM_TYPES, Box, Brief, Room
 
-GENEROSITY = 1.2  # an added room's area, over the least allowed
+GRAZE = 0.5  # m: a room that runs along another for less doesn't stop it from growing
 
 
 def complete(brief: Brief, proposal: Sequence[Room]) -> list[Room]:
@@ -41,31 +41,39 @@ def min_area(rooms: Sequence[Room]) -> float:
 def placed(brief: Brief, room: Room, others: Sequence[Room]) -> Room:
     """The room beside its own dwelling, in the hole that it left if there is one."""
     level = [other for other in others if other.storey == room.storey]
-    side = math.sqrt(ROOM_TYPES[room.type].min_area * GENEROSITY)
+    least = ROOM_TYPES[room.type].min_area
+    side = math.sqrt(least)
     if not level:
         x, y = (others[0].box if others else brief.envelope)[:2]
         return room.at((x, y, x + side, y + side))
     boxes = [other.box for other in level]
-    outline = bounds(boxes)
     hosts = [other for other in level if other.dwelling == room.dwelling] or level
-    stacked = [other.box for other in others if other.type == room.type == "common"]
+    outline, home = bounds(boxes), bounds(host.box for host in hosts)
+    commons = [other for other in others if other.type == "common"]
+    halls = [common for common in commons if common.storey == room.storey]
 
-    def misfit(box: Box) -> float:
-        area = (box[2] - box[0]) * (box[3] - box[1])
+    def misfit(spot: Room) -> float:
+        """In shares of the room."""
+        box, area = spot.box, spot.area
         clash = sum(shared_area(box, other) for other in boxes) + area - shared_area(box, brief.envelope)
-        protruding = area - shared_area(box, outline)
-        over_stairs = max((shared_area(box, other) for other in stacked), default=0)
-        return (clash + (protruding - over_stairs) / 2) / area - _snugness(box, hosts) / 4
+        protruding = 2 * area - shared_area(box, outline) - shared_area(box, home)
+        cost = (clash + protruding / 4) / area + max(0, 1 - area / least) - _snugness(box, hosts) / 4
+        if room.type == "common":
+            cost -= max((shared_area(box, common.box) for common in commons), default=0) / area
+        if room.type == "entry" and not _snugness(box, halls):
+            cost += 0.1 if room.storey == 0 and _has_outside_wall(box, boxes) else 1
+        return cost
 
-    spot = min(_spots(room.type, [host.box for host in hosts]), key=misfit)
-    return room.at(_grown(spot, boxes, outline, reach=math.inf if room.type == "common" else side))
+    reach = math.inf if room.type == "common" else side
+    spots = _spots(room.type, [host.box for host in hosts])
+    return min((room.at(_grown(spot, boxes, outline, reach)) for spot in spots), key=misfit)
 
 
 def _spots(kind: str, hosts: Sequence[Box]) -> Iterator[Box]:
-    """The smallest allowed rectangles against each end of each host's walls."""
-    limits = ROOM_TYPES[kind]
-    shapes = limits.min_side, limits.min_area / limits.min_side
-    for host, side, (out, run), end in product(hosts, range(4), (shapes, shapes[::-1]), (0, 1)):
+    """Rectangles against each end of each host's walls: just large enough, or a seed for a narrow hole."""
+    area, least, _ = ROOM_TYPES[kind]
+    shapes = (least, area / least), (area / least, least), (least / 2, least)
+    for host, side, (out, run), end in product(hosts, range(4), shapes, (0, 1)):
         along = 1 - side % 2
         box = list(host)
         box[opposite(side)], box[side] = host[side], host[side] + outward(side) * out
@@ -74,19 +82,19 @@ def _spots(kind: str, hosts: Sequence[Box]) -> Iterator[Box]:
         yield box[0], box[1], box[2], box[3]
 
 
+def _has_outside_wall(box: Box, others: Sequence[Box]) -> bool:
+    return any(wall.length >= DOOR_WIDTH for wall in free_walls(box, others, NEIGHBOUR_GAP))
+
+
 def _snugness(box: Box, hosts: Sequence[Room]) -> float:
     """The share of the box's sides that could have a door to a host."""
-    return (
-        sum(
-            any(
-                abs(box[side] - host.box[opposite(side)]) <= NEIGHBOUR_GAP
-                and common_run(box, host.box, 1 - side % 2) >= DOOR_WIDTH
-                for host in hosts
-            )
-            for side in range(4)
-        )
-        / 4
-    )
+    sides = {
+        side
+        for host, side in product([host.box for host in hosts], range(4))
+        if abs(box[side] - host[opposite(side)]) <= NEIGHBOUR_GAP
+        and common_run(box, host, 1 - side % 2) >= DOOR_WIDTH
+    }
+    return len(sides) / 4
 
 
 def _grown(spot: Box, others: Sequence[Box], outline: Box, reach: float) -> list[float]:
@@ -97,7 +105,7 @@ def _grown(spot: Box, others: Sequence[Box], outline: Box, reach: float) -> list
         ahead = [
             other[opposite(side)]
             for other in others
-            if common_run(box, other, along) > NEIGHBOUR_GAP * 2 / 3 and sign * (other[side] - box[side]) > 0
+            if common_run(box, other, along) > GRAZE and sign * (other[side] - box[side]) > 0
         ]
         step = min(sign * (wall - box[side]) for wall in [*ahead, outline[side]])
         if 0 < step <= reach:

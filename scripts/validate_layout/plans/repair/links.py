@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
-from validate_layout.plans.access import CIRCULATION
 from validate_layout.plans.geometry import bounds, common_run, free_walls, opposite, outward
 from validate_layout.plans.ground import OpenGround
-from validate_layout.plans.model import DOOR_WIDTH, STAIR_AREA, Box, Brief, Room
+from validate_layout.plans.model import BEDROOMS, CIRCULATION, DOOR_WIDTH, STAIR_AREA, Box, Brief, Room
+from validate_layout.plans.repair.target import Target
 from validate_layout.plans.repair.tree import Lines
 
 STREET = -1
 PASSAGE = 0.6  # m kept clear in front of a street door, and on the way to it
+THROUGH_BEDROOM = 1.0  # m that a regrouped plan would rather move a wall than lead through a bedroom
 UNGUARDED = 0.05  # m: a court door can be built over by the next solve, so a facade door wins a tie
 
 
@@ -28,7 +29,7 @@ class Link(NamedTuple):
 
 
 def choose_links(
-    brief: Brief, rooms: Sequence[Room], lines: Lines, strain: Mapping[Link, float]
+    target: Target, rooms: Sequence[Room], lines: Lines, strain: Mapping[Link, float]
 ) -> tuple[list[Link], list[int]]:
     """A cheapest spanning tree from the street, and the rooms that no way leads to.
 
@@ -37,10 +38,12 @@ def choose_links(
     boxes = [room.box for room in rooms]
     offers = defaultdict(list)
     for lacking, link in (
-        *_street_doors(brief, rooms, boxes, lines),
+        *_street_doors(target.brief, rooms, boxes, lines),
         *_stairs(rooms, boxes),
         *((_door_shortfall(boxes, link), link) for link in possible_doors(rooms, lines)),
     ):
+        if target.compact and link.kind == "door" and rooms[link.source].type in BEDROOMS:
+            lacking += THROUGH_BEDROOM
         offers[link.source].append((lacking + strain.get(link, 0), link))
 
     # Entries lead on to their rooms whether or not the street leads to them.

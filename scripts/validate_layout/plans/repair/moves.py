@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from validate_layout.plans.repair import tree as trees
 from validate_layout.plans.repair.tree import Cut, Tree
 from validate_layout.plans.repair.trial import Layout, Trial
 
+WORTH_A_TRY = 0.5  # m that a swap promises to save, summed over its rooms
 LEAST_BLAME = 0.05  # every room gets a turn in the end
 
 
@@ -26,6 +28,15 @@ class Edit(NamedTuple):
     subject: Tree
     other: Tree
     side: int = 0
+
+
+class _Part(NamedTuple):
+    tree: Tree
+    members: set[int]
+    owner: str | None
+    whole: bool
+    area: float
+    centre: list[float]
 
 
 def mending_edits(trial: Trial, rng: random.Random) -> Iterator[Layout]:
@@ -49,46 +60,42 @@ def mending_edits(trial: Trial, rng: random.Random) -> Iterator[Layout]:
                 members = trees.leaves(node)
                 weight = max(blame[index] for index in members) / len(members) ** 2
                 weighted += [(weight / 4, Edit("flip", storey, node, node, side)) for side in (0, 1)]
-                weighted += [(weight / 4, edit) for edit in _regroupings(storey, node)]
+                weighted += [(weight / 4, edit) for edit in _part_edits(storey, node)]
     weighted.sort(key=lambda pair: rng.expovariate(pair[0]))
     return map(partial(_apply, trial.layout), (edit for _, edit in weighted))
 
 
 def nearing_edits(trial: Trial) -> Iterator[Layout]:
-    """Swaps of like parts that would each land nearer to their target in the other's place."""
-    target = trial.layout.target
-    centres = np.array([room.centre for room in trial.rooms])
-    areas = target.sizes.prod(axis=1)
-    away = target.centres - centres
+    """Swaps within a dwelling, or of whole dwellings, that would bring both parts nearer to their targets."""
+    target, rooms = trial.layout.target, trial.rooms
+    centres = np.array([room.centre for room in rooms])
+    areas, pull = target.areas, target.pull.tolist()
+    errands = (target.centres - centres).tolist()
+    counts = Counter(room.dwelling for room in rooms)
 
-    def gain(members: list[int], shift: np.ndarray) -> float:
-        saved = np.linalg.norm(away[members], axis=1) - np.linalg.norm(away[members] - shift, axis=1)
-        return float(target.pull[members] @ saved)
+    def parts(tree: Tree) -> Iterator[_Part]:
+        for node in trees.subtrees(tree):
+            members = trees.leaves(node)
+            owner = rooms[members[0]].dwelling
+            if all(rooms[n].dwelling == owner for n in members):
+                whole, area = len(members) == counts[owner], sum(areas[n] for n in members)
+                yield _Part(node, set(members), owner, whole, area, centres[members].mean(axis=0).tolist())
+
+    def saved(part: _Part, place: _Part) -> float:
+        shift = place.centre[0] - part.centre[0], place.centre[1] - part.centre[1]
+        return sum(pull[n] * (math.hypot(*errands[n]) - math.dist(errands[n], shift)) for n in part.members)
 
     gains = []
     for storey, tree in enumerate(trial.layout.forest):
-        parts = [(node, trees.leaves(node)) for node in trees.subtrees(tree)]
-        owned = [(node, members, {trial.rooms[n].dwelling for n in members}) for node, members in parts]
-        for (a, first, owners), (b, second, others) in combinations(owned, 2):
-            kin = owners == others and len(owners) == 1
-            whole = _is_whole(trial, first, owners) and _is_whole(trial, second, others)
-            if (kin or whole) and not set(first) & set(second):
-                shift = centres[second].mean(axis=0) - centres[first].mean(axis=0)
-                likeness = min(areas[first].sum(), areas[second].sum()) / max(
-                    areas[first].sum(), areas[second].sum()
-                )
-                gains.append(
-                    (likeness * (gain(first, shift) + gain(second, -shift)), Edit("swap", storey, a, b))
-                )
+        for a, b in combinations(parts(tree), 2):
+            if (a.owner == b.owner or (a.whole and b.whole)) and a.members.isdisjoint(b.members):
+                likeness = min(a.area, b.area) / max(a.area, b.area)
+                gains.append((likeness * (saved(a, b) + saved(b, a)), Edit("swap", storey, a.tree, b.tree)))
     gains.sort(key=lambda pair: -pair[0])
-    return (_apply(trial.layout, edit) for saved, edit in gains if saved > 0.2)
+    return (_apply(trial.layout, edit) for gain, edit in gains if gain > WORTH_A_TRY)
 
 
-def _is_whole(trial: Trial, members: list[int], owners: set[str | None]) -> bool:
-    return len(owners) == 1 and len(members) == sum(room.dwelling in owners for room in trial.rooms)
-
-
-def _regroupings(storey: int, node: Cut) -> Iterator[Edit]:
+def _part_edits(storey: int, node: Cut) -> Iterator[Edit]:
     """Each part of a cut trades places with the next, or moves to lie across it."""
     for a, b in zip(node.parts, node.parts[1:], strict=False):
         if isinstance(a, Cut) or isinstance(b, Cut):

@@ -5,18 +5,26 @@ The proposal still decides which dwelling and which room lies on which side of e
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from dataclasses import replace
 from statistics import fmean
 
 from validate_layout.plans.model import ROOM_TYPES, Room
 from validate_layout.plans.repair.target import Target
 from validate_layout.plans.repair.tree import Forest, Tree, join
 
+SPINE_WIDTH = 1.6  # m
 
-def regroupings(target: Target) -> Iterator[Forest]:
+
+def regroupings(target: Target) -> Iterator[tuple[Target, Forest]]:
     """The spine runs either way, down the middle or along either edge."""
-    for share, axis in product((0.5, 0, 1), (0, 1)):
-        yield tuple(_storey(target, storey, axis, share) for storey in range(target.brief.storeys))
+    for axis in (0, 1):
+        sizes = target.sizes.copy()
+        for room, size in zip(target.rooms, sizes, strict=True):
+            if room.type == "common":
+                size[1 - axis], size[axis] = size.prod() / SPINE_WIDTH, SPINE_WIDTH
+        storeys = range(target.brief.storeys)
+        forests = (tuple(_storey(target, storey, axis, share) for storey in storeys) for share in (0.5, 0, 1))
+        yield from ((replace(target, sizes=sizes), forest) for forest in dict.fromkeys(forests))
 
 
 def _storey(target: Target, storey: int, axis: int, share: float) -> Tree:
@@ -75,7 +83,7 @@ def _misfit(rooms: Sequence[Room], members: list[int], size: Sequence[float]) ->
 
 
 def _area(target: Target, members: list[int]) -> float:
-    return float(target.sizes[members].prod(axis=1).sum())
+    return sum(target.areas[index] for index in members)
 
 
 def _middle(rooms: Sequence[Room], members: list[int], axis: int) -> float:

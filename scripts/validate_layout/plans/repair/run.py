@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from validate_layout.plans.check import Violation, check
+from validate_layout.plans.check import Violation, check, penalty
 from validate_layout.plans.model import Brief, Room
 
 BUDGET = 300
@@ -20,7 +20,7 @@ class Repair:
 
 def repair(brief: Brief, proposal: Sequence[Room], mode: str = "full") -> Repair:
     """The proposal's rooms keep their order; added ones follow."""
-    if not check(brief, proposal):
+    if not (faults := check(brief, proposal)):
         return Repair(list(proposal), [], evaluations=1, topological_edits=0)
     from validate_layout.plans.repair.search import search  # SciPy takes longer to load than a check to run
 
@@ -29,6 +29,8 @@ def repair(brief: Brief, proposal: Sequence[Room], mode: str = "full") -> Repair
     mirror = _leans_right(brief, ordered)
     # The proposal's check above and the answer's below are evaluations too.
     best, used = search(brief, _facing(brief, ordered, mirror), mode == "full", BUDGET - 2)
+    if best.penalty > penalty(faults):
+        return Repair(list(proposal), faults, used + 1, topological_edits=0)
     place = {room.id: index for index, room in enumerate(proposal)}
     rooms = sorted(_facing(brief, best.rooms, mirror), key=lambda room: place.get(room.id, len(place)))
     return Repair(rooms, check(brief, rooms), used + 2, best.layout.edits)

@@ -10,7 +10,7 @@ from validate_layout.plans.repair.complete import complete
 from validate_layout.plans.repair.moves import mending_edits, nearing_edits
 from validate_layout.plans.repair.project import project
 from validate_layout.plans.repair.regroup import regroupings
-from validate_layout.plans.repair.storeys import balanced, reunited
+from validate_layout.plans.repair.storeys import balanced, on_home_storeys, reunited
 from validate_layout.plans.repair.target import aim_at, reads_as_a_plan
 from validate_layout.plans.repair.tree import Forest, changed_cuts
 from validate_layout.plans.repair.trial import Evaluator, Layout, OutOfBudget, Trial
@@ -18,7 +18,7 @@ from validate_layout.plans.repair.trial import Evaluator, Layout, OutOfBudget, T
 FIRST_ROUNDS, EDIT_ROUNDS, POLISH_ROUNDS = 8, 3, 2  # solves with doors, for one forest
 AS_DRAWN_SHARE = 0.4  # of the budget, before regrouping is tried
 PATIENCE = 25  # edits without progress before another start gets its turn
-NEARING = 50  # evaluations spent on bringing a working plan nearer
+NEARING = 40  # evaluations spent on bringing a working plan nearer
 CLOSE_ENOUGH = 0.5  # m of cost, below which rewiring has little to gain
 
 
@@ -46,13 +46,13 @@ class _Rewiring:
 
     def run(self) -> None:
         first, evaluator = self._first, self._evaluator
-        rooms = reunited(self._brief, first.layout.target.rooms)
+
         trials = [first]
         if not first.layout.target.compact:
-            trials = [self._mend(self._as_drawn(rooms), until=int(AS_DRAWN_SHARE * evaluator.budget))]
+            trials = [self._mend(self._as_drawn(), until=int(AS_DRAWN_SHARE * evaluator.budget))]
             if trials[0].rank < (0, CLOSE_ENOUGH):
                 return
-        trials += (evaluator.settle(layout, EDIT_ROUNDS) for layout in self._regrouped(rooms))
+        trials += (evaluator.settle(layout, EDIT_ROUNDS) for layout in self._regrouped())
 
         trials.sort(key=lambda trial: trial.rank)
         while trials[0].fault:
@@ -66,22 +66,21 @@ class _Rewiring:
             trials.sort(key=lambda trial: trial.rank)
         self._bring_nearer(trials[0])
 
-    def _as_drawn(self, rooms: Sequence[Room]) -> Trial:
-        strays = sum(a != b for a, b in zip(rooms, self._first.layout.target.rooms, strict=True))
-        if not strays:
+    def _as_drawn(self) -> Trial:
+        drawn = self._first.layout.target.rooms
+        rooms = reunited(self._brief, drawn)
+        if not (strays := sum(a != b for a, b in zip(rooms, drawn, strict=True))):
             return self._first
         target = aim_at(self._brief, self._proposal, rooms, compact=False)
-        return self._evaluator.settle(
-            Layout(target, project(rooms, self._brief.storeys), strays), FIRST_ROUNDS
-        )
+        layout = Layout(target, project(rooms, self._brief.storeys), strays)
+        return min(self._first, self._evaluator.settle(layout, FIRST_ROUNDS), key=lambda trial: trial.rank)
 
-    def _regrouped(self, rooms: list[Room]) -> Iterator[Layout]:
+    def _regrouped(self) -> Iterator[Layout]:
         drawn = self._first.layout
-        rooms = [old._replace(storey=new.storey) for old, new in zip(drawn.target.rooms, rooms, strict=True)]
+        rooms = on_home_storeys(self._brief, drawn.target.rooms)
         relieved = balanced(self._brief, rooms)
         for housed in [rooms] if relieved == rooms else [rooms, relieved]:
-            target = aim_at(self._brief, self._proposal, housed, compact=True)
-            for forest in dict.fromkeys(regroupings(target)):
+            for target, forest in regroupings(aim_at(self._brief, self._proposal, housed, compact=True)):
                 yield Layout(target, forest, changed_cuts(drawn.forest, forest))
 
     def _mend(self, trial: Trial, until: int) -> Trial:

@@ -3,17 +3,27 @@
 from collections.abc import Sequence
 from itertools import combinations, product
 
+from validate_layout.plans.geometry import near_pairs
 from validate_layout.plans.model import Brief, Room
 from validate_layout.plans.repair.complete import home_storey, min_area, placed
 
 COMFORTABLE = 0.75  # of a storey's capacity; rooms never tile at exactly their least areas
 
 
-def reunited(brief: Brief, rooms: Sequence[Room]) -> list[Room]:
-    """Rooms that stray from their dwelling's storey get a place beside it."""
+def on_home_storeys(brief: Brief, rooms: Sequence[Room]) -> list[Room]:
     homes = {dwelling.id: home_storey(brief, rooms, dwelling.id) for dwelling in brief.dwellings}
-    wanted = [room._replace(storey=homes.get(room.dwelling or "", room.storey)) for room in rooms]
-    settled = {room.id: room for room, home in zip(rooms, wanted, strict=True) if room == home}
+    return [room._replace(storey=homes.get(room.dwelling or "", room.storey)) for room in rooms]
+
+
+def reunited(brief: Brief, rooms: Sequence[Room]) -> list[Room]:
+    """Rooms on another storey than their dwelling, or far from every room, get a place beside it."""
+    wanted = on_home_storeys(brief, rooms)
+    in_company = {index for pair in near_pairs(rooms) for index in pair[:2]}
+    settled = {
+        room.id: room
+        for index, room in enumerate(rooms)
+        if room == wanted[index] and (index in in_company or room.dwelling is None)
+    }
     for room in wanted:
         if room.id not in settled:
             settled[room.id] = placed(brief, room, list(settled.values()))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 import numpy as np
@@ -27,6 +28,10 @@ class Target:
     compact: bool  # the rooms fill one rectangle a storey, and the storeys stack
     exposed: frozenset[int]  # faces that may stand back from their cut, as in an L or a court
     wobble: float  # steps smaller than this are the proposal's noise
+
+    @cached_property
+    def areas(self) -> list[float]:
+        return self.sizes.prod(axis=1).tolist()
 
 
 def aim_at(brief: Brief, proposal: Sequence[Room], rooms: Sequence[Room], compact: bool) -> Target:

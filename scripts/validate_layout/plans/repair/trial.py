@@ -10,7 +10,7 @@ from validate_layout.plans.access import Access
 from validate_layout.plans.check import check, penalty
 from validate_layout.plans.geometry import near_pairs
 from validate_layout.plans.ground import OpenGround
-from validate_layout.plans.model import WALL_GAP, Room
+from validate_layout.plans.model import BEDROOMS, WALL_GAP, Room
 from validate_layout.plans.repair.links import Link, choose_links
 from validate_layout.plans.repair.target import Target
 from validate_layout.plans.repair.tree import Forest
@@ -20,7 +20,8 @@ from validate_layout.shared.arrays import Floats
 # Everything is priced in metres.
 STRANDED = 2.0  # of shortfall, for a room that no door can reach
 UNSETTLED = 0.02  # of shortfall, for a plan that fails though its rows hold
-RESIZING = 1.5  # of displacement, for a room whose area changes by a factor of e
+RESIZING = 3.0  # of displacement, for a room whose area changes by a factor of e
+AWKWARD = 4.0  # of displacement, for a room that regrouping leaves behind a bedroom
 EDIT = 0.02  # of mean displacement that an edit must save
 
 
@@ -72,7 +73,7 @@ class Evaluator:
 
         strain: dict[Link, float] = defaultdict(float)
         for _ in range(rounds):
-            links, stranded = choose_links(target.brief, trial.rooms, walls.lines, strain)
+            links, stranded = choose_links(target, trial.rooms, walls.lines, strain)
             solution = walls.solve(links, trial.rooms, footprint=True)
             trial = self._judge(layout, solution, stranded)
             best = min(best, trial, key=lambda trial: trial.rank)
@@ -87,22 +88,27 @@ class Evaluator:
         layout = trial.layout
         walls = Walls(layout.target, layout.forest, layout.moved)
         for _ in range(rounds):
-            links, stranded = choose_links(layout.target.brief, trial.rooms, walls.lines, {})
+            links, stranded = choose_links(layout.target, trial.rooms, walls.lines, {})
             trial = self._judge(layout, walls.solve(links, trial.rooms, footprint=True), stranded)
 
     def _judge(self, layout: Layout, solution: Solution, stranded: list[int], bare: bool = False) -> Trial:
         target, rooms = layout.target, solution.rooms
         self.used += 1
         points = penalty(check(target.brief, rooms))
-        if not points and _under_open_sky(target, rooms):
-            fault = 0.0
-        else:
-            fault = math.inf if bare else solution.shortfall + STRANDED * len(stranded) + UNSETTLED
+        fault = math.inf if bare else solution.shortfall + STRANDED * len(stranded) + UNSETTLED
+        awkward = []
+        if not points:
+            access = Access(rooms, near_pairs(rooms, WALL_GAP))
+            if not access.entries_without_route(OpenGround(target.brief, [room.box for room in rooms])):
+                fault = 0  # the street doors are under open sky, too
+            if target.compact:
+                awkward = access.unreachable_rooms(dead_ends=("bath", *BEDROOMS))
         blame = solution.room_forces / max(solution.room_forces.max(), 1e-9)
-        if stranded:
+        if stranded or awkward:
             blame /= 4
-            blame[stranded] = 1
-        trial = Trial(layout, rooms, points, fault, _cost(layout, rooms), blame)
+            blame[stranded or awkward] = 1
+        cost = _cost(layout, rooms) + AWKWARD * len(awkward) / len(rooms)
+        trial = Trial(layout, rooms, points, fault, cost, blame)
         if self.best is None or _merit(trial) < _merit(self.best):
             self.best = trial
         if self.used >= self.budget:
@@ -114,14 +120,9 @@ def _merit(trial: Trial) -> tuple[float, bool, float]:
     return trial.penalty, trial.fault > 0, trial.cost
 
 
-def _under_open_sky(target: Target, rooms: list[Room]) -> bool:
-    ground = OpenGround(target.brief, [room.box for room in rooms])
-    return not Access(rooms, near_pairs(rooms, WALL_GAP)).entries_without_route(ground)
-
-
 def _cost(layout: Layout, rooms: list[Room]) -> float:
     """Displacement alone would blow a bathroom up to carry its neighbours further."""
     target = layout.target
     moved = np.linalg.norm(np.array([room.centre for room in rooms]) - target.centres, axis=1)
-    resized = np.log(np.array([room.area for room in rooms]) / target.sizes.prod(axis=1))
+    resized = np.log(np.array([room.area for room in rooms]) / target.areas)
     return float(np.mean(target.pull * moved + RESIZING * resized**2)) + EDIT * layout.edits

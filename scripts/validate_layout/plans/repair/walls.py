@@ -83,7 +83,7 @@ class Walls:
         return Solution(placed, float(missed.sum()), room_forces, link_shortfalls)
 
     def _align_faces(self, moved: Collection[int]) -> Floats:
-        """For each position, the one that it moves with. Outside walls keep their steps, but not their noise."""
+        """For each position, the one it moves with. Outside walls keep their steps but lose their noise."""
         target = self.target
         leaders = np.concatenate((self._line_of, np.arange(self._faces, self._zero)))
         drawn = [wall for room in target.rooms for wall in room.box]
@@ -113,13 +113,13 @@ class Walls:
         last = np.array([room.centre for room in near]) if near else target.centres.mean(axis=0)
         away = np.linalg.norm(last - target.centres, axis=1) if near or target.compact else 0
         stiffness = COMPACT_STIFFNESS if target.compact else SHAPE_STIFFNESS
-        corridors = [0.1 if target.compact and room.type == "common" else 1 for room in target.rooms]
+
         terms = np.concatenate((faces.mean(axis=1), faces[:, 1] - faces[:, 0])).reshape(self._faces, -1)
         aims = np.concatenate((target.centres, target.sizes)).ravel()
         weights = np.concatenate(
             (
                 np.repeat(target.pull / np.maximum(away, NEAR), 2),
-                (stiffness * np.array(corridors)[:, None] / target.sizes).ravel(),
+                (stiffness / target.sizes).ravel(),
             )
         )
         gaps = spread[: self._faces] - spread[self._line_of]
@@ -146,7 +146,7 @@ class Walls:
             for side, setback in enumerate(target.brief.envelope):
                 yield self._within(outline[side], side, setback)
         if target.compact:
-            areas = np.bincount([room.storey for room in target.rooms], target.sizes.prod(axis=1))
+            areas = np.bincount([room.storey for room in target.rooms], target.areas)
             areas[0] *= OVERHANG
             largest = self._outlines[int(areas.argmax())]
             for outline in self._outlines:
@@ -163,8 +163,10 @@ class Walls:
             for outline in self._outlines:
                 yield inside(outline[link.side], face, link.side)
                 yield from (self._within(outline[way], way, passage_limit(brief, way)) for way in ways)
-        elif self._line_of[face] not in self._outlines[0] and face in self.target.exposed:
-            yield inside(face, int(self._line_of[face]), link.side, PASSAGE)
+        elif (line := int(self._line_of[face])) not in self._outlines[0]:
+            for lining in self.target.exposed.intersection(np.flatnonzero(self._line_of == line).tolist()):
+                if self._leaders[lining] != line:
+                    yield inside(lining, line, lining % 4, PASSAGE * 2 / 3)  # from both sides of the court
 
     def _within(self, position: int, side: int, limit: float) -> Apart:
         return inside(position, self._zero, side, -outward(side) * limit)
