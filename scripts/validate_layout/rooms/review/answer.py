@@ -81,7 +81,7 @@ def _difference(item: Mapping[str, Any], key: Key) -> dict[str, Any]:
     how = re.sub(r"\b[ab]$", lambda label: key.roles[label[0].upper()], how)
     if how not in CHANGES:
         forms = '"only in", "larger in" or "hidden in" with A or B, "moved" or "replaced"'
-        raise InputError(f'"how" of a difference must be {forms}')
+        raise InputError(f'each "how" in "differences" must be {forms}')
     number = _place_number(item)
     box = key.places[number - 1]["box"] if 1 <= number <= len(key.places) else None
     what = _unblind(_text(item, "what", " of a difference"), key)

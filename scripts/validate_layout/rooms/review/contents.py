@@ -16,6 +16,7 @@ from validate_layout.shared.packet import Picture, prompt_from_page
 
 LONG_SIDE = 1280  # of both, so that a generator's usual size gives nothing away
 LEAST_SQUASH = 0.04  # less than this is the alignment's noise
+DARKEST_MEDIAN = 80
 PATCH = (128, 128, 128)
 
 
@@ -26,6 +27,7 @@ def contents(result: Result) -> dict[str, Any]:
     homography = np.eye(3) if found is None else found
     reference = shown.resized(reference, reference.shape[1] / reference.shape[0], LONG_SIDE)
     render = shown.resized(render, _render_aspect(result, reference, render, found), LONG_SIDE)
+    reference, render = _lit(reference), _lit(render)
 
     regions = [
         Path(item) if isinstance(item, str) else checked_box(item) for item in result.get("ignore", ())
@@ -33,13 +35,14 @@ def contents(result: Result) -> dict[str, Any]:
     if (allowed := ignore_mask(regions)) is not None:
         _cover(reference, allowed, np.eye(3))
         _cover(render, allowed, np.linalg.pinv(homography))
+    doubtful = [tuple(finding["box"]) for finding in result["findings"]]
     return {
         "pictures": [
             Picture("reference", Path(result["reference"]), reference),
             Picture("render", Path(result["render"]), render),
         ],
         "prompt": prompt_from_page("subagent-visual-review.md", "Prompt"),
-        "places": choose_places([tuple(finding["box"]) for finding in result["findings"]], homography),
+        "places": choose_places(doubtful, homography, upright=reference.shape[0] > reference.shape[1]),
         "blend": cv2.addWeighted(reference, 0.5, shown.laid_over(render, reference, found), 0.5, 0),
     }
 
@@ -55,6 +58,13 @@ def _render_aspect(result: Result, reference: Pixels, render: Pixels, homography
     fitting = shown.unsquashed_aspect(reference, homography)
     is_squashed = abs(np.log(fitting / original)) + LEAST_SQUASH < abs(np.log(fitting / own))
     return original if is_squashed else own
+
+
+def _lit(pixels: Pixels) -> Pixels:
+    """A night scene hides its corners. Half the exponent at most: beyond that there is only noise."""
+    median = float(np.clip(np.median(pixels[::8, ::8]), 1, DARKEST_MEDIAN))
+    exponent = max(np.log(DARKEST_MEDIAN / 255) / np.log(median / 255), 0.5)
+    return cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** exponent).round().astype(np.uint8))
 
 
 def _cover(pixels: Pixels, allowed: Floats, to_reference: Floats) -> None:

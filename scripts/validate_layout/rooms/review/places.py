@@ -19,14 +19,15 @@ CONTROL_CENTRES = [(x, y) for y in (0.42, 0.25, 0.62) for x in (0.18, 0.82, 0.5,
 _CELLS = 50
 
 
-def choose_places(findings: Sequence[Box], homography: Floats) -> list[Place]:
+def choose_places(findings: Sequence[Box], homography: Floats, *, upright: bool) -> list[Place]:
     """`findings` come worst first. Each place has a box on the reference and one on the render."""
     view = _carried(WHOLE_PICTURE, np.linalg.pinv(homography))
-    size = (WINDOW[0] * (view[2] - view[0]), WINDOW[1] * (view[3] - view[1]))
+    across, down = WINDOW[::-1] if upright else WINDOW
+    size = (across * (view[2] - view[0]), down * (view[3] - view[1]))
     chosen: list[tuple[str, Box]] = []
     for box in findings:
         cells = _cells(box)
-        is_shown = any((cells & _cells(shown)).sum() >= 0.9 * cells.sum() for _, shown in chosen)
+        is_shown = any((cells & _cells(shown)).sum() >= 0.75 * cells.sum() for _, shown in chosen)
         in_view = (cells & _cells(view)).any()
         if len(chosen) < MOST_DOUBTFUL and in_view and not is_shown and cells.mean() < WHOLE_VIEW_SHARE:
             chosen.append(("doubtful", _window(box, size, view)))
@@ -38,6 +39,7 @@ def choose_places(findings: Sequence[Box], homography: Floats) -> list[Place]:
     while len(chosen) < PLACES:
         seen = sum((_cells(box).astype(int) for _, box in chosen), np.zeros((_CELLS, _CELLS), int))
         chosen.append(("control", min(controls, key=lambda box: round(seen[_cells(box)].mean(), 1))))
+        controls.remove(chosen[-1][1])
     return [Place(role, (box, _carried(box, homography))) for role, box in chosen]
 
 

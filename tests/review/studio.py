@@ -1,0 +1,49 @@
+"""A small project, and answers such as a reviewer gives."""
+
+import json
+import re
+from pathlib import Path
+
+from PIL import Image
+
+from validate_layout import cli
+
+SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+
+
+def copy_sample(name, path, size=(450, 300)):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with Image.open(SAMPLES / f"{name}.jpg") as image:
+        image.resize(size).save(path, "PNG" if path.suffix == ".png" else "JPEG")
+    return path
+
+
+def make_project(root):
+    project = root / "projects" / "Smith flat"
+    copy_sample("room", project / "references/lounge.jpg")
+    copy_sample("restyled", project / "renders/japandi.png")
+    copy_sample("window_gone", project / "renders/loft.png")
+    return project
+
+
+def validate(project, *words):
+    return cli.run("validate", ["--project", str(project), "--offline", "--jobs", "1", *words])
+
+
+def edit(result_path, **changes):
+    result = {**json.loads(result_path.read_text("utf-8")), **changes}
+    result_path.write_text(json.dumps(result), "utf-8")
+    return result
+
+
+def answer_to(prompt, **changes):
+    return {
+        "packet": re.search(r'"packet": "(\w+)"', prompt)[1],
+        "places": [{"place": number, "A": "a wall", "B": "a painted wall"} for number in range(1, 7)],
+        "differences": [],
+        "fixtures_moved": [],
+        "furniture": "same",
+        "shell": "same",
+        "reason": "Every opening matches.",
+        **changes,
+    }

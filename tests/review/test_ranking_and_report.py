@@ -1,0 +1,73 @@
+import re
+
+import pytest
+
+from tests.review import studio
+from validate_layout.rooms.output.ranking import project_summary, ranked_tables
+from validate_layout.rooms.output.report import write_room_report
+from validate_layout.rooms.output.saved import load_result
+from validate_layout.rooms.project import Project
+from validate_layout.shared.errors import InputError
+
+
+@pytest.fixture
+def results(result_path):
+    base = load_result(result_path)
+    verdicts = {"bad": ("FAIL", 0.9), "open": ("REVIEW", 0.5), "a|b": ("PASS", 0.6), "best": ("PASS", 0.7)}
+    error = {
+        "id": "torn",
+        "overall": "ERROR",
+        "render": "/home/ann/t.png",
+        "error": "/home/ann/t.png: cut off",
+    }
+    return [
+        error,
+        *({**base, "id": name, "overall": v, "layout_score": s} for name, (v, s) in verdicts.items()),
+    ]
+
+
+def page_text(path):
+    return re.sub(r'src="data:[^"]+"|<(style|script)>.*?</\1>', "", path.read_text("utf-8"), flags=re.DOTALL)
+
+
+def test_the_verdict_ranks_before_the_score(results):
+    rows = [row.split(" | ")[1:4] for row in ranked_tables(results).splitlines()[4:]]
+    assert rows == [
+        ["best", "PASS", "Good"],
+        [r"a\|b", "PASS", "Good"],
+        ["open", "REVIEW", "Fair"],
+        ["bad", "FAIL", "Distorted"],
+    ]
+    assert ranked_tables([results[1], {**results[2], "reference": "other.jpg"}]) == ""
+
+
+def test_a_summary_has_every_room_and_only_results_that_still_hold(project, result_path):
+    studio.edit(result_path.with_name("diff_japandi_result.json"), overall="PASS", layout_score=0.9)
+    studio.copy_sample("room", project / "references/study.jpg")
+    _, lounge, waiting, study = project_summary(Project(project)).splitlines()
+    assert lounge == "  lounge.jpg: best is japandi (PASS, 0.90) of 2"
+    assert waiting.endswith("diff_loft_result.json") and "no validated render" in study
+    studio.copy_sample("room", project / "renders/japandi.png")
+    assert "none passes; closest is loft" in project_summary(Project(project))
+
+
+def test_a_clients_page_has_no_rejects_numbers_or_paths(results, tmp_path, capsys):
+    write_room_report(tmp_path / "full.html", results)
+    write_room_report(tmp_path / "client.html", results, client=True)
+    full, client = page_text(tmp_path / "full.html"), page_text(tmp_path / "client.html")
+    names = r'<h3>.*?"name">(.*?)<'
+    assert re.findall(names, full, re.DOTALL) == ["best", "a|b", "open", "bad", "torn"]
+    assert re.findall(names, client, re.DOTALL) == ["best", "a|b", "open"]
+    assert "Edge IoU" in full and not re.search(r"SSIM|IoU|score|0\.70", client)
+    assert not re.search("/home/ann|my studio", full + client)
+    assert "still to be reviewed: open" in capsys.readouterr().err
+
+
+def test_a_report_shows_no_picture_that_was_not_judged_and_overwrites_none(
+    results, project, tmp_path, capsys
+):
+    render = studio.copy_sample("room", project / "renders/loft.png")
+    write_room_report(tmp_path / "r.html", results)
+    assert "<img" not in page_text(tmp_path / "r.html") and "has changed" in capsys.readouterr().err
+    with pytest.raises(InputError, match=".html"):
+        write_room_report(render, results)

@@ -1,0 +1,1 @@
+from tests.fal.conftest import fal  # noqa: F401

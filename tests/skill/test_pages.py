@@ -1,0 +1,129 @@
+"""The commands that the pages give are found by reading the pages, and run as they are written."""
+
+import argparse
+import importlib
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.review import studio
+from validate_layout import __version__, cli
+from validate_layout.rooms import review
+from validate_layout.shared.files import is_picture_name
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+PAGES = [REPOSITORY / "SKILL.md", REPOSITORY / "README.md", *sorted(REPOSITORY.glob("references/*.md"))]
+# The side jobs need fixtures of their own, and their tests run them. Here their flags must parse.
+ROOM_COMMANDS = {"validate", "preflight", "review", "append_notes", "fetch_depth"}
+CALL = re.compile(
+    r"""(?:\w+=\S+ +)*(?:python3? +["']?[^\s"']*scripts/(\w+)\.py["']?|validate-layout(?= ))(.*)"""
+)
+
+
+def text_of(page):
+    return page.read_text("utf-8")
+
+
+def commands_in(page):
+    """Each as the script's name and its words."""
+    text = text_of(page).replace("\\\n", " ")
+    fences = re.findall(r"^ *```(\w*)\n(.*?)^ *```", text, re.DOTALL | re.MULTILINE)
+    lines = [
+        line for kind, block in fences if kind in ("", "sh", "bash", "console") for line in block.split("\n")
+    ]
+    for line in lines + re.findall(r"`(python3? [^`\n]+)`", text):
+        for part in re.split(r" (?:&&|\|) ", line.strip().removeprefix("$ ")):
+            if call := CALL.fullmatch(part):
+                name, words = call[1], shlex.split(call[2].split(" > ")[0], comments=True)
+                if name is None:
+                    name = words.pop(0).replace("-", "_") if words[0] in cli.COMMANDS else "validate"
+                yield name, words
+
+
+COMMANDS = [
+    pytest.param(name, words, id=f"{page.name}: {name} {' '.join(words)}")
+    for page in PAGES
+    for name, words in commands_in(page)
+]
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    root = tmp_path_factory.mktemp("template")
+    studio.validate(studio.make_project(root))
+    shutil.copytree(studio.SAMPLES, root / "samples")
+    return root
+
+
+def filled_in(words, root):
+    """Real values for the words in capitals, and a file for each one that an example names."""
+    project = root / "projects/Smith flat"
+    result, reference = project / "renders/diff_japandi_result.json", project / "references/lounge.jpg"
+    values = {"PROJECT": project.name, "REFERENCE": reference, "RENDER": project / "renders/japandi.png"}
+    values |= {"RESULT": result, "NOTES": project / "notes.md"}
+    for before, word in zip(["", *words], words, strict=False):
+        if before == "--project" or (word == "NAME" and not before):
+            word = project.name
+        elif word.endswith("_result.json"):
+            word = result
+        elif word in ("ANSWER", "answer.json"):
+            packet = review.make_packet(result)
+            word = shutil.move(packet.folder, root / "packet") / "answer.json"
+            word.write_text(json.dumps(studio.answer_to(text_of(root / "packet/prompt.md"))))
+        elif before == "--pairs":
+            (root / word).write_text(
+                json.dumps({"reference": str(reference), "render": str(values["RENDER"])})
+            )
+        elif is_picture_name(word) and not (root / word).exists():
+            studio.copy_sample("restyled" if before else "room", root / word.replace("*", "any"))
+            word = word.replace("*", "any")
+        yield str(values.get(word, word))
+
+
+@pytest.mark.parametrize(("name", "words"), COMMANDS)
+def test_command(name, words, template, tmp_path, script, request):
+    if name == "setup_env":  # it needs the network, so .ci/run runs it
+        usage = script(name, "--help").stdout
+        assert "usage" in usage and all(word in usage for word in words[:1])
+    elif name not in ROOM_COMMANDS:
+        parser = argparse.ArgumentParser()
+        importlib.import_module(f"validate_layout.commands.{name}").add_arguments(parser)
+        assert "--help" in words or parser.parse_intermixed_args(words)
+    else:
+        if name == "fetch_depth" or {"--review", "--require-depth"} & set(words):
+            request.getfixturevalue("fal")
+        root = shutil.copytree(template, tmp_path / "my studio")
+        done = script(name, *filled_in(words, root), cwd=root, env={"TMPDIR": str(tmp_path)})
+        assert done.returncode in (0, 1, 3) and done.stdout, done.stderr
+        assert name != "preflight" or "STOP" not in done.stdout
+        assert all((root / word).exists() for word in words if word.endswith(".html"))
+
+
+def test_no_command_of_the_skill_is_missed():
+    assert len(list(commands_in(PAGES[0]))) == text_of(PAGES[0]).count("/scripts/") >= 8
+
+
+def test_the_options_that_the_skill_names_exist(script):
+    known = script("validate", "--help").stdout + script("review", "decide", "--help").stdout
+    named = set(re.findall(r"--[a-z][a-z-]+", text_of(PAGES[0]) + text_of(REPOSITORY / "docs/review.md")))
+    assert {option for option in named if option not in known} == set()
+
+
+@pytest.mark.parametrize("page", [*PAGES, *REPOSITORY.glob("docs/*.md")], ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!\w+:)([^)#]+)", text_of(page))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_nothing_in_the_skill_runs_or_is_replaced_by_accident():
+    assert not re.search(r"(^|\s)!`|```!|\$\d", text_of(PAGES[0]))
+
+
+def test_the_plugin_has_the_packages_version_and_the_evals_their_files():
+    assert json.loads(text_of(REPOSITORY / ".claude-plugin/plugin.json"))["version"] == __version__
+    evals = json.loads(text_of(REPOSITORY / "evals/evals.json"))["evals"]
+    assert all((REPOSITORY / name).is_file() for case in evals for name in case.get("files", ()))
