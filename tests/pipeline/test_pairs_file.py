@@ -52,3 +52,11 @@ def test_any_id_names_files_inside_the_folder(validate, pair, put):
     results = validate("--pairs", "pairs.csv", "--out", "out", "--no-images").results
     assert [result["id"] for result in results] == ids
     assert len({path.name.casefold() for path in Path("out").iterdir()}) == 4
+
+
+def test_accents_work_under_an_ascii_locale(script, pair, put):
+    put("black", "chambre à part.png")
+    Path("pairs.csv").write_text("id,reference,render\nété,room.png,chambre à part.png\n", "utf-8")
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert script("validate", "--pairs", "pairs.csv", env=ascii_locale).stdout.startswith("FAIL")
+    assert Path("diff_été_result.json").exists()

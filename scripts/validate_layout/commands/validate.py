@@ -4,6 +4,7 @@ Exit status: 0 all PASS, 1 any FAIL, 3 any REVIEW and no FAIL, 2 a wrong call or
 """
 
 import argparse
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -78,6 +79,8 @@ def run(args: argparse.Namespace) -> int:
         args.gate, args.threshold, args.img2img, args.keep_furniture, not args.no_images, args.force
     )
     _check_call(args)
+    # We keep the cores busy with whole pairs. OpenCV's own threads would spin on them, waiting for work.
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     project = None if args.project is None else find_project(args.project, args.root)
     pairs = _pairs(args, project)
     # Renders named one by one are answered in that order; a long list, as each finishes.

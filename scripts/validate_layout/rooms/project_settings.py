@@ -9,7 +9,14 @@ from typing import Any
 from validate_layout.rooms.read.ignore import checked_box
 from validate_layout.rooms.request import SCHEMA, Region
 from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import absolute, content_hash, read_json, read_text, write_json
+from validate_layout.shared.files import (
+    absolute,
+    content_hash,
+    path_from_text,
+    read_json,
+    read_text,
+    write_json,
+)
 from validate_layout.shared.locks import locked
 
 
@@ -92,7 +99,7 @@ class Settings:
         return path.as_posix()
 
     def _path(self, text: str) -> Path:
-        path = Path(text.replace("\\", "/"))
+        path = path_from_text(text.replace("\\", "/").replace("\0", ""))
         return path.expanduser() if path.parts[:1] == ("~",) else absolute(self.path.parent / path)
 
 

@@ -140,6 +140,15 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return whole.parent.resolve() / whole.name if ".." in whole.parts else whole
 
 
+def path_from_text(text: str) -> Path:
+    """A path that a file names. Under cron's ASCII locale, names on disk are still UTF-8."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return Path(os.fsdecode(text.encode("utf-8", errors="replace")))
+    return Path(text)
+
+
 def natural_key(name: str) -> list[int | str]:
     """Sorts `2.png` before `10.png`."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name))]

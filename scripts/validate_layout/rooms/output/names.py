@@ -9,7 +9,7 @@ from pathlib import Path
 
 from validate_layout.rooms.output.saved import earlier_result, result_path
 from validate_layout.rooms.request import Pair, Result
-from validate_layout.shared.files import remove_abandoned_parts
+from validate_layout.shared.files import path_from_text, remove_abandoned_parts
 
 _LONGEST_BYTES = 180  # with prefix, suffixes and ending, still under the usual limit of 255
 
@@ -17,10 +17,10 @@ _LONGEST_BYTES = 180  # with prefix, suffixes and ending, still under the usual 
 def safe_name(text: str) -> str:
     """An id as part of a file name on any system."""
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", text)
-    encoded = name.encode(errors="backslashreplace")
+    encoded = name.encode(errors="replace")
     if len(encoded) > _LONGEST_BYTES:
-        return f"{encoded[: _LONGEST_BYTES - 9].decode(errors='ignore')}_{_short_hash(name)}"
-    return encoded.decode()
+        name = f"{encoded[: _LONGEST_BYTES - 9].decode(errors='ignore')}_{_short_hash(name)}"
+    return str(path_from_text(name))
 
 
 class Names:

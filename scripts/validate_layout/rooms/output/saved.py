@@ -65,7 +65,11 @@ def checked(path: Path, result: Any) -> Result:
     if not isinstance(result, dict) or result.get("overall") not in VERDICTS:
         raise InputError.about(path, "not the result of a validation")
     if result.get("schema", SCHEMA) != SCHEMA:
-        raise InputError.about(path, "was made by a newer version of validate-layout")
+        raise InputError.about(path, f'its "schema" is not the number {SCHEMA}; is it from a newer version?')
+    try:
+        json.dumps(result, allow_nan=False)
+    except ValueError:
+        raise InputError.about(path, "holds NaN or infinity, which no validation gives") from None
     return result
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from validate_layout.rooms.request import Pair, Unusable
 from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import absolute, read_text
+from validate_layout.shared.files import absolute, path_from_text, read_text
 from validate_layout.shared.tables import column_name, parse_table
 
 _REQUIRED = ("reference", "render")
@@ -21,7 +21,7 @@ _Record = tuple[int, Mapping[str, Any] | str]  # a line's number with its fields
 
 
 def read_pairs(path: Path, out: Path | None) -> list[Pair | Unusable]:
-    text = read_text(path)
+    text = re.sub(r"(?m)^```\w*$", "", read_text(path))  # as pasted from a chat
     is_json = text[_skip(text, 0) :].startswith("{") or path.suffix.lower() in (".jsonl", ".ndjson", ".json")
     records = _json_records(text) if is_json else _csv_records(path, text)
     pairs = [_pair(path, line, record, out) for line, record in records] if text.strip() else []
@@ -97,6 +97,6 @@ def _path(folder: Path, value: Any) -> Path | None:
     slashed = text.strip('"').replace("\\", "/")  # as Windows's "Copy as path" gives it
     spellings = [text, slashed, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))]
     if slashed.startswith("~/"):
-        return Path(slashed).expanduser()
-    found = (spelling for spelling in spellings if os.access(folder / spelling, os.F_OK))
-    return absolute(folder / next(found, slashed))
+        return path_from_text(slashed).expanduser()
+    choices = [folder / path_from_text(spelling) for spelling in spellings]
+    return absolute(next((path for path in choices if os.access(path, os.F_OK)), choices[1]))
