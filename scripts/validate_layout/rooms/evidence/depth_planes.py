@@ -13,7 +13,7 @@ from validate_layout.rooms.evidence.depth import CERTAIN, DOUBTFUL, Comparison, 
 from validate_layout.rooms.evidence.depth_pair import SIZE, slopes
 from validate_layout.rooms.evidence.depth_walls import UPRIGHT
 from validate_layout.rooms.model import WHOLE_PICTURE, Finding
-from validate_layout.shared.arrays import Mask
+from validate_layout.shared.arrays import Floats, Mask
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
@@ -65,10 +65,20 @@ def _corners(maps: Comparison) -> Iterator[Finding]:
     turned = _bare_wall(maps) & (abs(one - other) > np.maximum(0.8, 0.6 * np.maximum(abs(one), abs(other))))
     for region in regions(turned, 0.025, narrowest=5, bridge=3):
         widths = region.sum(axis=1)
-        if np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0] and not maps.looks_unchanged(region):
+        wide = np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0]
+        if wide and _ends_in_corners(region, abs(one - other)) and not maps.looks_unchanged(region):
             box = maps.pair.box(region)
             text = f"A wall {place(box)} faces another way in the depth maps: a corner may have moved."
             yield Finding("plane_moved", box, DOUBTFUL, text)  # a built-in wardrobe does the same
+
+
+def _ends_in_corners(region: Mask, turn: Floats) -> bool:
+    """A moved corner turns a band with sharp ends, where an estimator's warp fades out."""
+    rows = np.flatnonzero(region.any(axis=1))
+    last = region.shape[1] - 1
+    first_columns, last_columns = region[rows].argmax(axis=1), last - region[rows, ::-1].argmax(axis=1)
+    beyond = (np.median(turn[rows, np.clip(ends, 0, last)]) for ends in (first_columns - 4, last_columns + 4))
+    return bool(max(beyond) < 0.35 * np.median(turn[region]))
 
 
 def _bare_wall(maps: Comparison) -> Mask:
