@@ -65,7 +65,7 @@ def renders(root: Path) -> dict[str, list[int]]:
 
 
 def pictures(top: Path, least_depth: int) -> dict[str, list[int]]:
-    found = {}
+    found: dict[str, list[int]] = {}
     folders, budget = [(top, 0)], MOST_ENTRIES
     for folder, depth in folders:
         try:

@@ -1,7 +1,11 @@
 import json
+import signal
+import subprocess
+import sys
+import time
 
 from tests.fal.stand_in import KEY, box_depth, encoded
-from tests.review.studio import copy_sample, make_project
+from tests.review.studio import SAMPLES, copy_sample, make_project
 from validate_layout import cli
 
 
@@ -48,3 +52,22 @@ def test_without_a_key_it_says_how_to_get_one(fal, tmp_path, capsys, monkeypatch
     monkeypatch.delenv("FAL_KEY")
     status, (line,), _ = fetch(capsys, copy_sample("room", tmp_path / "room.jpg"))
     assert status == 2 and "FAL_KEY" in line["error"] and not fal.requests
+
+
+def test_the_process_ends_although_a_connection_hangs(fal, tmp_path, script):
+    fal.fault = "silent"
+    room = copy_sample("room", tmp_path / "room.jpg")
+    done = script("fetch_depth", room, env={"VALIDATE_LAYOUT_FAL_DEADLINE": "1"})
+    assert done.returncode == 2 and "timed out" in done.stderr
+
+
+def test_an_interrupt_cancels_the_job(fal):
+    fal.fault = "stuck"
+    command = [sys.executable, SAMPLES.parent / "scripts/fetch_depth.py", SAMPLES / "room.jpg"]
+    # A test run that was started in the background ignores SIGINT, and its children would too.
+    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+        while not fal.count("GET") and run.poll() is None:
+            time.sleep(0.02)
+        run.send_signal(signal.SIGINT)
+        assert run.wait(60) == 130
+    assert fal.count("PUT") == 1

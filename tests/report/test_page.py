@@ -79,6 +79,9 @@ def test_a_finding_lights_its_box(page):
     assert box.is_visible()
     assert (lit["x"] - stage["x"]) / stage["width"] == pytest.approx(0.1, abs=0.005)
     assert lit["height"] / stage["height"] == pytest.approx(0.5, abs=0.005)
+    page.keyboard.press("Enter")
+    page.keyboard.press("Shift+Tab")
+    assert box.is_visible() and page.get_by_role("slider").first.input_value() == "25"
 
 
 def test_text_stays_text_and_fits_a_phone(page):

@@ -81,3 +81,8 @@ def test_an_answer_is_found_inside_a_reply(wrapping):
 def test_no_answer(text):
     with pytest.raises(InputError, match="JSON"):
         packets.parse_answer(text)
+
+
+def test_a_syntax_error_is_named_and_no_part_passes_for_the_whole():
+    with pytest.raises(InputError, match="line 2"):
+        packets.parse_answer('{"packet": "k",\n"walls": [1,], "places": [{"A": "wall"}]}')

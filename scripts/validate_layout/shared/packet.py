@@ -143,17 +143,20 @@ def prompt_from_page(name: str, heading: str) -> str:
 
 def parse_answer(text: str) -> dict[str, Any]:
     """The last JSON object in a reply, which models like to wrap in prose or a code fence."""
-    answer, start = None, text.find("{")
+    answer, fault, start = None, "", text.find("{")
     while start >= 0:
         try:
             answer, end = json.JSONDecoder(parse_constant=str).raw_decode(text, start)
         except json.JSONDecodeError as error:
             end = max(error.pos, start + 1)
+            if not fault and text[start + 1 :].lstrip().startswith('"'):
+                fault = f"not valid JSON at line {error.lineno} ({error.msg})"
         except RecursionError:
             break
         start = text.find("{", end)
-    if answer is None:
-        raise InputError("holds no complete JSON object")
+    # After a syntax error, what still parses may be a mere part of the answer.
+    if answer is None or (fault and "packet" not in answer):
+        raise InputError(fault or "holds no JSON object")
     return dict(answer)
 
 

@@ -13,7 +13,7 @@ from validate_layout.shared import console
 from validate_layout.shared.errors import InputError
 
 LONG_SIDE = 1440
-BADGES = {"PASS": "Layout kept", "REVIEW": "Still to be checked", "FAIL": "Layout changed"}
+BADGES = {"PASS": "Layout kept", "REVIEW": "To be checked", "FAIL": "Layout changed"}
 TONES = {"PASS": "good", "REVIEW": "doubt", "FAIL": "bad"}
 REVIEWERS = {"agent": "A second look", "hosted": "A vision model's look", "user": "The designer's decision"}
 FRAMINGS = {
@@ -122,8 +122,10 @@ def _entry(result: Result, room: str, client: bool) -> Any:
 
     seen = [item for item in review.get("differences", ()) if item["box"]]
     marks = [Mark(f"Seen in the review, {item['change']}: {item['what']}", item["box"]) for item in seen]
-    if not (client and review.get("verdict") == "PASS"):  # the review has cleared them
-        marks += [Mark(finding["text"], finding["box"]) for finding in result["findings"]]
+    # Under "Layout kept", doubts about the shell that came to nothing would only worry a client.
+    cleared = client and result["overall"] == "PASS"
+    findings = [finding for finding in result["findings"] if not cleared or "furniture" in finding["kind"]]
+    marks += [Mark(finding["text"], finding["box"]) for finding in findings]
     numbers = [
         Number(name, form.format(result[key]), meaning)
         for key, name, form, meaning in NUMBERS

@@ -1,5 +1,6 @@
 """The same packet, answered by a hosted vision model, for pipelines that have no agent."""
 
+import hashlib
 import json
 import os
 import tempfile
@@ -75,8 +76,8 @@ def _opinion(result: Result, account: Account) -> dict[str, Any]:
                 complaint = f"\nAn earlier answer was refused: {fault}. Reply with the JSON form alone.\n"
         raise InputError(f"the model's answer was malformed twice ({fault})")
 
-    question = json.dumps([model, prompt, packet.key.places, result.get("ignore"), keep_furniture])
-    entry = cache.entry("review", seed, question, suffix=".json")
+    shown = hashlib.sha256(b"".join(jpegs)).hexdigest()
+    entry = cache.entry("review", model, prompt, shown, str(keep_furniture), suffix=".json")
     cache.fetch_once(entry, ask)
     opinion = interpret(packets.read_answer(entry), packet.key, keep_furniture=keep_furniture)
     return {**opinion, "model": model}

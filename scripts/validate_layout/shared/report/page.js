@@ -42,7 +42,12 @@ for (const entry of document.querySelectorAll("article")) {
       marks.forEach((other, at) => other.setAttribute("aria-pressed", at === pinned));
       if (entry.dataset.view === "whole") show("slider");
       light(pinned);
-      if (pinned >= 0) boxes[index].scrollIntoView({ block: "nearest" });
+      if (pinned < 0) return;
+      // With the divider through the box, the place shows in both pictures.
+      const box = boxes[index];
+      slider.value = parseFloat(box.style.left) + parseFloat(box.style.width) / 2;
+      split();
+      box.scrollIntoView({ block: "nearest" });
     });
   });
 }
