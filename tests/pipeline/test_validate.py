@@ -122,7 +122,7 @@ def test_a_review_outlives_reruns_until_a_picture_changes(validate, pair, put):
     for words in ([], ["--force"], ["--gate", "ssim"]):
         run = validate(*pair, *words)
         assert (run.status, run.result["measured"], run.result["review"]) == (1, "PASS", review)
-        assert run.result["recommendation"] != first["recommendation"]
+        assert run.result["recommendation"] == "Redo it."
     put("room", "warm.png")
     assert "review" not in validate(*pair).result
 

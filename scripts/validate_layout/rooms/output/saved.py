@@ -26,11 +26,6 @@ VERDICTS = ("PASS", "REVIEW", "FAIL")
 
 _PATHS = ("reference", "render", "notes", *PICTURES)
 _HASHES = ("reference_sha256", "render_sha256")
-_ADVICE_AFTER_REVIEW = {
-    "PASS": "The review found the layout kept. Go on with this render.",
-    "REVIEW": "The review left it open. Compare both pictures and decide.",
-    "FAIL": "The review found the layout changed. Render again with stronger structure control.",
-}
 
 
 def result_path(folder: Path, name: str) -> Path:
@@ -97,14 +92,8 @@ def with_earlier_review(result: Result, earlier: Result | None) -> Result:
     review = earlier.get("review")
     if not isinstance(review, dict) or review.get("verdict") not in VERDICTS:
         return result
-    advice = earlier.get("recommendation") or _ADVICE_AFTER_REVIEW[review["verdict"]]
-    return {
-        **result,
-        "overall": review["verdict"],
-        "recommendation": advice,
-        "measured": result["overall"],
-        "review": review,
-    }
+    advice = {key: earlier[key] for key in ("recommendation", "prompt_hint") if key in earlier}
+    return {**result, **advice, "overall": review["verdict"], "measured": result["overall"], "review": review}
 
 
 def _followed(path: str, old_folder: Path, new_folder: Path) -> str:
