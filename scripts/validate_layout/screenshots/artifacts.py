@@ -32,36 +32,41 @@ _EDGE_HEAT = _palette(4 * _LEVELS, 180 - 3 * _LEVELS, 255 - 4 * _LEVELS)
 _PALE = (255 + 0.1 * (_LEVELS - 255)).astype(np.uint8)
 
 
-def pair_drawings(current: Pixels, candidate: Pixels, maps: Maps) -> dict[str, tuple[str, Drawing]]:
-    """By `artifacts` key: the end of the file's name, and what writes it. The slowest comes first."""
+def write_side_by_side(current: Pixels, candidate: Pixels, path: Path) -> None:
     opaque = min(packed(current).min(), packed(candidate).min()) >= 0xFF000000
 
-    def in_strips(draw: Callable[[slice], Pixels]) -> Drawing:
-        return lambda path: write_png_strips(path, map(draw, row_spans(current)), len(current))
-
-    def side_by_side(rows: slice) -> Pixels:
+    def strip(rows: slice) -> Pixels:
         both = np.concatenate([current[rows], candidate[rows]], axis=1)
         return cv2.cvtColor(both, cv2.COLOR_RGBA2RGB) if opaque else both
 
+    write_png_strips(path, map(strip, row_spans(current)), len(current))
+
+
+def map_drawings(maps: Maps) -> list[tuple[str, str, Drawing]]:
+    """Each picture's key in `artifacts`, the end of its file's name, and what writes it."""
+    gray = maps.gray[0]
+
+    def in_strips(strip: Callable[[slice], Pixels]) -> Drawing:
+        return lambda path: write_png_strips(path, map(strip, row_spans(gray)), len(gray))
+
     def mismatches(rows: slice) -> Pixels:
         differs = (cv2.absdiff(*maps.gray[:, rows]) >= MISMATCH_STEP) * np.uint8(255)
-        pale = cv2.LUT(maps.gray[0, rows], _PALE)
+        pale = cv2.LUT(gray[rows], _PALE)
         cut = pale & ~differs
         return cv2.merge([pale | differs, cut, cut])
 
     def heat(change: Pixels, palette: Pixels) -> Drawing:
         return in_strips(lambda rows: cv2.applyColorMap(change[rows], palette))
 
-    return {
-        "sideBySide": ("side-by-side", in_strips(side_by_side)),
-        "currentGray": ("current-gray", partial(write_png, pixels=maps.gray[0])),
-        "candidateGray": ("candidate-gray", partial(write_png, pixels=maps.gray[1])),
-        "absDiff": ("absdiff", heat(maps.gray_change, _HEAT)),
-        "pixelmatch": ("pixelmatch", in_strips(mismatches)),
-        "currentEdges": ("current-edges", partial(write_png, pixels=maps.edges[0])),
-        "candidateEdges": ("candidate-edges", partial(write_png, pixels=maps.edges[1])),
-        "edgeDiff": ("edge-diff", heat(maps.edge_change, _EDGE_HEAT)),
-    }
+    return [
+        ("currentGray", "current-gray", partial(write_png, pixels=gray)),
+        ("candidateGray", "candidate-gray", partial(write_png, pixels=maps.gray[1])),
+        ("absDiff", "absdiff", heat(maps.gray_change, _HEAT)),
+        ("pixelmatch", "pixelmatch", in_strips(mismatches)),
+        ("currentEdges", "current-edges", partial(write_png, pixels=maps.edges[0])),
+        ("candidateEdges", "candidate-edges", partial(write_png, pixels=maps.edges[1])),
+        ("edgeDiff", "edge-diff", heat(maps.edge_change, _EDGE_HEAT)),
+    ]
 
 
 def region_views(region: Region, frame: Box) -> tuple[Box, Box]:

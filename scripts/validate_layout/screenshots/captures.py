@@ -38,11 +38,11 @@ def flat_capture(result: dict[str, Any]) -> dict[str, Any]:
     return {"schema": 1, **result, **result.get("sceneMetrics", {})}
 
 
-def describe_capture(result: dict[str, Any]) -> str:
+def describe_capture(result: dict[str, Any]) -> list[str]:
     size = "{width}x{height}".format(**result["dimensions"])
     numbers = (
         ", entropy {colorEntropyBits:.2f} bits, dominant colour {dominantColorShare:.0%}, "
         "edge density {edgeDensity:.3f}, contrast {luminanceContrast:.0f}"
     )
     head = size + (numbers.format(**result["sceneMetrics"]) if "sceneMetrics" in result else "")
-    return "\n  ".join([f"{result['id']}: {head}", *(result["suspicions"] or ["Nothing suspicious."])])
+    return [f"{result['id']}: {head}", *(result["suspicions"] or ["Nothing suspicious."])]

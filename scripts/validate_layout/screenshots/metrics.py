@@ -6,9 +6,7 @@ The work goes strip by strip: float64 copies of a whole page would be slow and l
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
@@ -22,8 +20,6 @@ _LEVELS = np.arange(256)
 _WEIGHTED = [weight * _LEVELS for weight in (0.2126, 0.7152, 0.0722)]
 # For each blue value, the red or green value that "terrain" must exceed.
 _TERRAIN_FLOOR = np.where(_LEVELS > 38, np.floor(0.92 * _LEVELS), 255).astype(np.uint8)
-
-Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # `map`, or a thread pool's
 
 
 @dataclass(frozen=True)
@@ -49,19 +45,15 @@ class _Strip:
     sums: dict[str, float]
 
 
-def measure(current: Pixels, candidate: Pixels, *, as_crop: bool = False, each: Mapper = map) -> Measured:
+def measure(current: Pixels, candidate: Pixels, *, as_crop: bool = False) -> Measured:
     """Two RGBA pictures of one size. Crops are defined on luminance rounded to float32."""
     height, width = current.shape[:2]
     planes = np.zeros((6, height, width), np.uint8)
     maps = Maps(planes[0:2], planes[2:4], planes[4], planes[5])
     step = max(16, _STRIP_PIXELS // width)
-
-    def one_strip(top: int) -> dict[str, float]:
-        return _compare_rows(current, candidate, slice(top, min(top + step, height)), maps, as_crop)
-
     sums: Counter[str] = Counter()
-    for strip_sums in each(one_strip, range(0, height, step)):
-        sums.update(strip_sums)
+    for top in range(0, height, step):
+        sums.update(_compare_rows(current, candidate, slice(top, min(top + step, height)), maps, as_crop))
     return _from_sums(sums, height * width, maps)
 
 
@@ -85,7 +77,7 @@ def _compare_rows(
     change, edge_change = cv2.absdiff(old.light, new.light), cv2.absdiff(old.edges, new.edges)
     cv2.convertScaleAbs(change, maps.gray_change[rows])
     cv2.convertScaleAbs(edge_change, maps.edge_change[rows])
-    sums |= {f"diffRatio{step}": np.count_nonzero(change > step) for step in (16, 32, 64)}
+    sums |= {f"diffRatio{step}": int(np.count_nonzero(change > step)) for step in (16, 32, 64)}
     return sums | {
         "mae": cv2.sumElems(change)[0],
         "squares": cv2.norm(change, cv2.NORM_L2SQR),

@@ -9,7 +9,7 @@ import numpy as np
 
 from validate_layout.screenshots.boxes import Box
 from validate_layout.screenshots.change import COLOUR_BITS, alpha_change, channel_change, packed
-from validate_layout.screenshots.shifts import Shift, find_shifts
+from validate_layout.screenshots.shifts import DITHER, Shift, find_shifts
 from validate_layout.shared.arrays import Mask, Pixels
 
 MAX_REGIONS = 50
@@ -58,25 +58,26 @@ class Differences:
         alpha = [f"Transparency differs in {_many(self.alpha_pixels, 'pixel')}."] * bool(self.alpha_pixels)
         if not moves:
             return " ".join([f"{count}, in {_many(others, 'place')}.", *alpha])
-        if any(each.kind not in ("moved", *MINOR_KINDS) for each in self.regions):
-            return " ".join([f"{count}.", *moves, f"Beyond that, {_many(others, 'place')} changed.", *alpha])
-        minor = f", apart from {_many(others, 'faint or tiny change')}" * bool(others)
-        return " ".join([f"{count}, and content has only shifted{minor}.", *moves])
+        minor = sum(each.kind in MINOR_KINDS for each in self.regions)
+        if minor + len(moves) == len(self.regions):
+            apart = f", apart from {_many(others, 'faint or tiny change')}" * bool(others)
+            return " ".join([f"{count}, and content has only shifted{apart}.", *moves])
+        aside = ", faint or tiny changes aside" * bool(minor)
+        beyond = f"Beyond that, {_many(others - minor, 'place')} changed{aside}."
+        return " ".join([f"{count}.", *moves, beyond, *alpha])
 
 
-def find_differences(
-    current: Pixels, candidate: Pixels, gray: Pixels, ignored: Sequence[Box] = ()
-) -> Differences:
-    """`gray` holds the two grey maps. Within `ignored`, the two pictures are equal already."""
+def find_differences(current: Pixels, candidate: Pixels, ignored: Sequence[Box] = ()) -> Differences:
+    """Within `ignored`, the two pictures are equal already."""
     change = channel_change(current, candidate)
     total = int(np.count_nonzero(change))
     if not total:
         return Differences(0, 0, False, [], [], 0)
-    shifts, change = find_shifts(current, candidate, gray, change)
+    shifts, change = find_shifts(current, candidate, change)
     for box, shift in product(ignored, shifts):  # what was filled in there could not move along
         change[box.at] = change[box.moved(shift.dx, shift.dy).within(shift.target).at] = 0
 
-    frame, old, new = Box.frame(change), packed(current), packed(candidate)
+    frame = Box.frame(change)
     regions = [Region("moved", each.box.joined(each.target), each.pixels, each.text) for each in shifts]
     count = len(regions)
     # Clear changes are boxed first, or faint noise would join them all into one.
@@ -89,7 +90,7 @@ def find_differences(
             if box.empty:
                 count -= 1
                 continue
-            regions.append(_region(box, change[box.at], old, new, shifts))
+            regions.append(_region(box, change[box.at], current, candidate, shifts))
             change[box.at] = 0
         if found > len(boxes):
             break
@@ -104,7 +105,7 @@ def _clusters(mask: Mask) -> tuple[list[Box], int]:
         return [], 0
     mask = mask[area.at]
     padded = np.pad(mask, [(0, -side % _CELL) for side in mask.shape])
-    cells = padded.view(np.uint64).reshape(-1, _CELL, padded.shape[1] // _CELL).any(axis=1)
+    cells = padded.view(np.uint64).reshape(-1, _CELL, padded.shape[1] // _CELL).max(axis=1) > 0
     joined = cv2.dilate(cells.view(np.uint8), np.ones((2, 2), np.uint8))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
     boxes = []
@@ -118,10 +119,16 @@ def _clusters(mask: Mask) -> tuple[list[Box], int]:
     return sorted(boxes, key=lambda box: box.width * box.height), count - 1
 
 
-def _region(box: Box, change: Pixels, old: Pixels, new: Pixels, shifts: list[Shift]) -> Region:
-    carried = [(each.dx, each.dy) for each in shifts if box.within(each.target) == box]
+def _region(box: Box, change: Pixels, current: Pixels, candidate: Pixels, shifts: list[Shift]) -> Region:
+    # Where moved content arrived intact, the change is what it covered, and that did not move.
+    carried = [
+        (each.dx, each.dy)
+        for each in shifts
+        if box.within(each.target) == box
+        and channel_change(current[box.moved(-each.dx, -each.dy).at], candidate[box.at]).max() > DITHER
+    ]
     dx, dy = carried[0] if carried else (0, 0)
-    before, after = old[box.moved(-dx, -dy).at], new[box.at]
+    before, after = packed(current)[box.moved(-dx, -dy).at], packed(candidate)[box.at]
     if not np.bitwise_or.reduce(before ^ after, axis=None) & COLOUR_BITS:
         kind = "transparency"
     elif ((before | after) * (change > 0)).max() <= COLOUR_BITS:

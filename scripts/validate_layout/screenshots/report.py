@@ -1,10 +1,11 @@
 """The HTML report of a run."""
 
+from itertools import chain
 from pathlib import Path
 
 from validate_layout.screenshots.artifacts import over_checks
 from validate_layout.screenshots.boxes import Box
-from validate_layout.screenshots.results import Result, distance_text, remarks
+from validate_layout.screenshots.results import Result, distance_text, plain, remarks
 from validate_layout.shared.pictures import read_stored
 from validate_layout.shared.report import Entry, Mark, Number, write_report
 
@@ -26,7 +27,7 @@ def write_pairs_report(path: Path, results: list[Result], problems: list[tuple[s
     write_report(
         path,
         "Screenshot comparison",
-        (each if isinstance(each, Entry) else _entry(each) for each in [*ranked, *others]),
+        chain(map(_entry, ranked), others),
         count=len(ranked),
         sides=("Reference", "Candidate"),
         intro="The most distant pair comes first. Distance shows where to look; either side may be wrong.",
@@ -39,7 +40,7 @@ def _entry(result: Result) -> Entry:
         over_checks(read_stored(Path(result[side]))[frame.at]) for side in ("current", "candidate")
     )
     values = result["grayscale"] | result["contentProxies"]
-    numbers = [Number(name, f"{values[name]:.5g}", meaning) for name, meaning in _NUMBERS.items()]
+    numbers = [Number(name, plain(values[name]), meaning) for name, meaning in _NUMBERS.items()]
     numbers += [
         Number(f"crop: {crop.get('label', index)}", distance_text(crop), "the same distance, on this cut-out")
         for index, crop in enumerate(result["crops"], start=1)

@@ -30,17 +30,17 @@ def flat(result: Result) -> Result:
     return line
 
 
-def describe(result: Result) -> str:
+def describe(result: Result) -> list[str]:
     lines = [result["summary"], *map(_crop_line, result["crops"]), *remarks(result)]
     regions = result["regions"][:_REGIONS_TOLD]
-    if len(result["shifts"]) < result["regionCount"]:
+    if any(region["kind"] not in ("moved", "speck", "faint") for region in regions) or not result["shifts"]:
         lines += [
             f"{number}. {region['text']}" + (f" ({Path(region['crop']).name})" if "crop" in region else "")
             for number, region in enumerate(regions, start=1)
         ]
-    if more := result["regionCount"] - len(regions):
-        lines.append(f"And {more:,} more.")
-    return "\n  ".join([f"{result['id']}: {distance_text(result)}", *lines])
+        if more := result["regionCount"] - len(regions):
+            lines.append(f"And {more:,} more.")
+    return [f"{result['id']}: {distance_text(result)}", *lines]
 
 
 def remarks(result: Result) -> list[str]:
@@ -60,11 +60,16 @@ def remarks(result: Result) -> list[str]:
 
 
 def distance_text(block: Result) -> str:
-    text = f"distance {block['parityDistance']:.5g}"
+    text = f"distance {plain(block['parityDistance'])}"
     if "previousDistance" not in block:
         return text
     before = block["previousDistance"]
-    return f"{text} ({'no previous one' if before is None else f'was {before:.5g}'})"
+    return f"{text} ({'no previous one' if before is None else f'was {plain(before)}'})"
+
+
+def plain(number: float) -> str:
+    """Without an exponent."""
+    return f"{number:.12f}".rstrip("0").rstrip(".")
 
 
 def _crop_line(crop: Result) -> str:

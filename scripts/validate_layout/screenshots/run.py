@@ -85,7 +85,7 @@ def measure_all(paths: Sequence[Path], out: Path | None, options: Options) -> in
         if options.style == "json":
             console.emit(captures.flat_capture(outcome))
         elif options.style == "text":
-            print(captures.describe_capture(outcome))
+            _print(captures.describe_capture(outcome))
     if out is not None:
         _save(results.scenes_report(done, options.root, errors), out / results.SCENES_REPORT, options)
     return console.EXIT_ERROR if errors else console.EXIT_OK
@@ -118,11 +118,15 @@ def _show(result: Result, style: str) -> None:
     for message in result.get("warnings", []):
         console.warn(message)
     for message in [result["error"]] if "error" in result else result["areaErrors"]:
-        console.tell(f"error: {message}")
+        console.tell(f"error: {console.printable(message)}")
     if style == "json":
         console.emit({"schema": 1, **results.flat(result)})
     elif style == "text" and "error" not in result:
-        print(results.describe(result), flush=True)
+        _print(results.describe(result))
+
+
+def _print(lines: list[str]) -> None:
+    print("\n  ".join(map(console.printable, lines)), flush=True)
 
 
 def _save(report: Result, path: Path, options: Options) -> None:

@@ -1,23 +1,21 @@
-"""Finds content that is the same in both captures but stands somewhere else.
+"""Finds content that is the same in both captures but stands somewhere else."""
 
-Corners with equal surroundings vote for offsets. Each leading offset is then checked on the pixels.
-"""
-
+from collections import deque
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from validate_layout.screenshots.boxes import Box
 from validate_layout.screenshots.change import channel_change, packed
+from validate_layout.screenshots.offsets import voted_offsets
 from validate_layout.shared.arrays import Floats, Mask, Pixels
 
-MAX_OFFSETS = 8
-MAX_CORNERS = 8_000
-MIN_EXPLAINED = 0.02  # of all changed pixels: one letter found again elsewhere is no move
-MAX_MISFIT = 0.25  # of the pixels that a move changed: moved content may hold a small change too
+MAX_SHIFTS = 8
+MIN_EXPLAINED = 0.01  # of all changed pixels: one letter found again elsewhere is no move
+MISFIT_COST = 4  # in pixels that a move explains: moved content may hold a small change too
 MIN_BACKGROUND_SHARE = 0.02
 DITHER = 3  # of 255: a browser dithers gradients by screen position, so they never move exactly
-_REACH = np.array([-12, -4, -1, 0, 3, 11])  # a corner's surroundings: about two letters of text
 
 
 @dataclass(frozen=True)
@@ -33,52 +31,90 @@ class Shift:
         return self.box.moved(self.dx, self.dy)
 
 
-def find_shifts(
-    current: Pixels, candidate: Pixels, gray: Pixels, change: Pixels
-) -> tuple[list[Shift], Pixels]:
-    """The moves, and what they leave unexplained of `change`. `gray` holds the two grey maps."""
-    old, new, changed = packed(current), packed(candidate), change > 0
-    total = np.count_nonzero(changed)
-    shifts: list[Shift] = []
-    # Pixels of the reference that left for a known place, and of the candidate that came from one.
-    left, arrived, misfits = np.zeros_like(changed), np.zeros_like(changed), np.zeros_like(change)
-    frame = Box.frame(changed)
-    for (dx, dy), voters in _voted_offsets(old, new, gray, changed):
-        voters = voters[~left[voters[:, 1], voters[:, 0]]]
+def find_shifts(current: Pixels, candidate: Pixels, change: Pixels) -> tuple[list[Shift], Pixels]:
+    """The moves, and what they leave unexplained of `change`."""
+    account = _Account(change)
+    frame = Box.frame(change)
+    waiting = deque(voted_offsets(current, candidate, account.changed))
+    while waiting and len(account.shifts) < MAX_SHIFTS:
+        (dx, dy), voters = waiting.popleft()
+        voters = voters[~account.left[voters[:, 1], voters[:, 0]]]
         if len(voters) < 2:
             continue
         possible = frame.within(frame.moved(-dx, -dy))
         gap = np.zeros_like(change)
         gap[possible.at] = channel_change(current[possible.at], candidate[possible.moved(dx, dy).at])
-        fits = gap <= DITHER
-        seed = Box(*voters.min(axis=0).tolist(), *(voters.max(axis=0) + 1).tolist())
-        room = _grow(seed, fits).within(possible)
+        if account.try_move(dx, dy, gap, slice(voters[:, 0].min(), voters[:, 0].max() + 1)):
+            waiting.append(((dx, dy), voters))  # it may also serve something that stands apart
+    return account.shifts, account.rest(packed(current), packed(candidate))
+
+
+class _Account:
+    """Which changed pixels the moves found so far account for."""
+
+    def __init__(self, change: Pixels) -> None:
+        self.change, self.changed = change, change > 0
+        self.least = MIN_EXPLAINED * np.count_nonzero(change)
+        self.shifts: list[Shift] = []
+        self.left = np.zeros(change.shape, bool)  # the reference's pixel went to a known place
+        self.arrived = np.zeros(change.shape, bool)  # the candidate's pixel came from one
+        self.misfits: list[Pixels] = []  # for each move: by how much its pixels changed on the way
+
+    def try_move(self, dx: int, dy: int, gap: Pixels, columns: slice) -> bool:
+        """`gap` is how far each pixel of the reference differs from the candidate's at that offset."""
+        changed, frame, fits = self.changed, Box.frame(gap), gap <= DITHER
+        possible = frame.within(frame.moved(-dx, -dy))
+        evidence = np.zeros_like(fits)
+        evidence[possible.at] = (fits & changed & ~self.left)[possible.at]
+        rows = _best_run(evidence[:, columns], fits[:, columns], axis=1)
+        columns = _best_run(evidence[rows], fits[rows], axis=0)
+        room = Box(columns.start, rows.start, columns.stop, rows.stop).within(possible)
         reach = room.joined(room.moved(dx, dy))
         swept = Box.around(changed[reach.at]).moved(reach.x0, reach.y0)
         source = swept.within(swept.moved(-dx, -dy))
         target = source.moved(dx, dy)
-        if source.empty:
-            continue
-        misfit = ~fits[source.at] & (changed[source.at] | changed[target.at])
-        explained = int(np.count_nonzero(changed[swept.at] & ~(left[swept.at] & arrived[swept.at])))
-        if explained < MIN_EXPLAINED * total or np.count_nonzero(misfit) > MAX_MISFIT * explained:
-            continue
+        if source.empty or np.count_nonzero(evidence[source.at]) < self.least:
+            return False
+        unexplained = changed & ~(self.left & self.arrived)
         # What crossed the edge of the frame can't be checked, and is taken to have moved along.
-        left[_off_frame(swept, frame, dx, dy, source).at] = True
-        arrived[_off_frame(swept, frame, -dx, -dy, target).at] = True
-        np.copyto(misfits[target.at], gap[source.at], where=misfit)
-        shifts.append(Shift(source, dx, dy, explained, _sentence(source, dx, dy, fits)))
-    if not shifts:
-        return [], change
+        self.left[_off_frame(swept, frame, dx, dy, source).at] = True
+        self.arrived[_off_frame(swept, frame, -dx, -dy, target).at] = True
+        misfit = ~fits[source.at] & (changed[source.at] | changed[target.at])
+        self.misfits.append(gap[source.at] * misfit)
+        pixels = int(np.count_nonzero(unexplained[swept.at]))
+        self.shifts.append(Shift(source, dx, dy, pixels, _sentence(source, dx, dy, fits)))
+        return True
 
-    # A move also opens a gap and covers something. Either is a change unless it is plain background.
-    backgrounds = _backgrounds(old, new)
-    for shift in shifts:
-        at = shift.box.joined(shift.target).at
-        for pixels, accounted in ((old, left), (new, arrived)):
-            seam = changed[at] & ~accounted[at]
-            accounted[at][seam] = np.isin(pixels[at][seam], backgrounds)
-    return shifts, np.maximum(change * ~(left & arrived), misfits)
+    def rest(self, old: Pixels, new: Pixels) -> Pixels:
+        """A move also opens a gap and covers something. Either is a change unless it is background."""
+        if not self.shifts:
+            return self.change
+        backgrounds = _backgrounds(old, new)[:, None]
+        for shift in self.shifts:
+            at = shift.box.joined(shift.target).at
+            for pixels, accounted in ((old, self.left), (new, self.arrived)):
+                seam = self.changed[at] & ~accounted[at]
+                accounted[at][seam] = (pixels[at][seam] == backgrounds).any(axis=0)
+        rest = self.change * ~(self.left & self.arrived)
+        for shift, misfit in zip(self.shifts, self.misfits, strict=True):
+            # Neighbouring moves overlap by a few lines, where each sees the other's pixels as misfits.
+            y, x = np.divmod(np.flatnonzero(misfit > 0), shift.box.width)
+            was, now = (y + shift.box.y0, x + shift.box.x0), (y + shift.target.y0, x + shift.target.x0)
+            went, came = self._carried(was, arriving=False), self._carried(now, arriving=True)
+            was_plain, is_plain = ((at == backgrounds).any(axis=0) for at in (old[was], new[now]))
+            excused = (went & (came | is_plain)) | (came & was_plain)
+            rest[now] = np.maximum(rest[now], misfit[y, x] * ~excused)
+        return rest
+
+    def _carried(self, points: tuple[Floats, Floats], *, arriving: bool) -> Mask:
+        """Whether some move carried each pixel (rows, columns) intact."""
+        intact = np.zeros(len(points[0]), bool)
+        for shift, misfit in zip(self.shifts, self.misfits, strict=True):
+            box = shift.target if arriving else shift.box
+            y, x = points[0] - box.y0, points[1] - box.x0
+            inside = (y >= 0) & (y < box.height) & (x >= 0) & (x < box.width)
+            intact[inside] |= misfit[y[inside], x[inside]] == 0
+        return intact
 
 
 def _off_frame(swept: Box, frame: Box, dx: int, dy: int, inside: Box) -> Box:
@@ -91,68 +127,19 @@ def _off_frame(swept: Box, frame: Box, dx: int, dy: int, inside: Box) -> Box:
     )
 
 
-def _voted_offsets(
-    old: Pixels, new: Pixels, gray: Pixels, changed: Mask
-) -> list[tuple[tuple[int, int], Floats]]:
-    """The likeliest offsets, each with the reference's corners (x, y) that voted for it."""
-    area = Box.around(changed).grown(1).within(Box.frame(changed))
-    twists = [_twist(side[area.at], changed[area.at]) for side in gray]
-    # Thinning by the corner's own value keeps the same corners on both sides.
-    crowd = max(np.count_nonzero(twist) for twist in twists)
-    kept = np.uint8(min(255, max(4, 255 * MAX_CORNERS // max(crowd, 1))))
-    (old_points, old_keys), (new_points, new_keys) = (
-        _corners(pixels, np.flatnonzero(twist - np.uint8(1) < kept), area)
-        for pixels, twist in zip((old, new), twists, strict=True)
+def _best_run(evidence: Mask, fits: Mask, axis: int) -> slice:
+    """The lines where evidence most outweighs misfits, with the wholly fitting lines on either side."""
+    if not fits.size:
+        return slice(0, 0)
+    gains, misfits = (
+        cv2.reduce(mask.view(np.uint8), axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+        for mask in (evidence, ~fits)
     )
-    # Look-alikes pair up in reading order, counted from the top and again from the bottom.
-    index = np.arange(len(old_keys))
-    first, last = (np.searchsorted(new_keys, old_keys, side) for side in ("left", "right"))
-    from_top = first + index - np.searchsorted(old_keys, old_keys, "left")
-    from_bottom = last + index - np.searchsorted(old_keys, old_keys, "right")
-    by_top, by_bottom = from_top < last, (from_bottom >= first) & (from_bottom != from_top)
-    voters = np.concatenate([old_points[by_top], old_points[by_bottom]])
-    offsets = new_points[np.concatenate([from_top[by_top], from_bottom[by_bottom]])] - voters
-    codes = offsets @ (1, 2 * changed.shape[1])
-    found, examples, votes = np.unique(codes, return_index=True, return_counts=True)
-    leading = [each for each in np.argsort(-votes, kind="stable")[:MAX_OFFSETS] if found[each]]
-    return [(tuple(offsets[examples[each]].tolist()), voters[codes == found[each]]) for each in leading]
-
-
-def _twist(gray: Pixels, changed: Mask) -> Pixels:
-    """Not 0 at the corners that touch a changed pixel. The left edge ends bars of the full width."""
-    across = np.diff(gray, axis=1, prepend=np.uint8(0))
-    twist = np.diff(across, axis=0, prepend=across[:1])
-    near = changed.copy()
-    near[1:] |= changed[:-1]
-    near[:, 1:] |= near[:, :-1].copy()
-    twist *= near
-    twist *= np.uint8(167)  # spreads the weak corners, which are the commonest, over all values
-    return twist
-
-
-def _corners(pixels: Pixels, places: Floats, area: Box) -> tuple[Floats, Floats]:
-    """Points (x, y) and a hash of their surroundings, sorted by the hash and then in reading order."""
-    height, width = pixels.shape
-    y, x = places // area.width + area.y0, places % area.width + area.x0
-    flat, keys = pixels.ravel(), np.zeros(len(places), np.uint64)
-    columns = (x + _REACH[:, None]).clip(0, width - 1)
-    for row in (y + _REACH[1:-1, None]).clip(0, height - 1) * width:
-        for column in columns:
-            keys = keys * np.uint64(0x9E3779B97F4A7C15) + flat[row + column]
-    order = np.argsort(keys, kind="stable")
-    return np.stack([x, y], axis=1)[order], keys[order]
-
-
-def _grow(box: Box, fits: Mask) -> Box:
-    """Up and down as far as whole rows fit, and sideways as far as whole columns do."""
-    y0, y1 = _extent(fits[:, box.x0 : box.x1].all(axis=1), box.y0, box.y1)
-    x0, x1 = _extent(fits[box.y0 : box.y1].all(axis=0), box.x0, box.x1)
-    return Box(x0, y0, x1, y1)
-
-
-def _extent(fine: Mask, start: int, stop: int) -> tuple[int, int]:
-    before, after = np.flatnonzero(~fine[:start]), np.flatnonzero(~fine[stop:])
-    return int(before[-1]) + 1 if before.size else 0, stop + int(after[0]) if after.size else len(fine)
+    totals = np.concatenate([[0], np.cumsum(gains - MISFIT_COST * misfits, dtype=np.int64)])
+    stop = int(np.argmax(totals - np.minimum.accumulate(totals)))
+    start = int(np.argmin(totals[: stop + 1]))  # the first of equals, so that fitting lines are included
+    later = np.flatnonzero(misfits[stop:])
+    return slice(start, stop + int(later[0]) if later.size else len(misfits))
 
 
 def _backgrounds(old: Pixels, new: Pixels) -> Pixels:
@@ -162,7 +149,7 @@ def _backgrounds(old: Pixels, new: Pixels) -> Pixels:
         step = max(1, int((pixels.size / 5000) ** 0.5))
         colours, counts = np.unique(pixels[::step, ::step], return_counts=True)
         common.append(colours[counts >= MIN_BACKGROUND_SHARE * counts.sum()])
-    return np.intersect1d(*common, assume_unique=True)
+    return common[0][(common[0][:, None] == common[1]).any(axis=1)]
 
 
 def _sentence(source: Box, dx: int, dy: int, fits: Mask) -> str:
