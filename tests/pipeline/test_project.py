@@ -63,6 +63,20 @@ def test_without_a_clear_match_it_asks_and_remembers_the_answer(validate, projec
     assert validate("--project", "flat").result["reference"].endswith("twin.png")
 
 
+def test_a_blank_render_fails_without_asking_for_its_room(validate, two_rooms, put):
+    run = validate("--project", "flat", put("black", "projects/flat/renders/filtered.png"))
+    assert (run.result["overall"], run.result["findings"][0]["kind"]) == ("FAIL", "blank")
+
+
+def test_a_photo_added_later_takes_its_own_renders_and_no_others(validate, project, put):
+    put("other_room", "projects/flat/renders/loft.jpg")
+    validate("--project", "flat", "--no-images")
+    put("other_room", "projects/flat/references/attic.webp")
+    put("room", "projects/flat/references/twin.png")
+    results = validate("--project", "flat", "--no-images").results
+    assert [Path(result["reference"]).stem for result in results] == ["attic", "Living Room"]
+
+
 def test_ignored_regions_are_remembered_for_their_room_until_forgotten(validate, two_rooms):
     (two_rooms / "references/masks").mkdir()
     Image.linear_gradient("L").point(lambda v: 255 * (v > 230)).save(

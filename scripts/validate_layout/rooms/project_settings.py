@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from validate_layout.rooms.read.ignore import checked_box
 from validate_layout.rooms.request import SCHEMA, Region
@@ -45,15 +45,25 @@ class Settings:
         reference = self._path(entry["reference"])
         return reference if reference.is_file() else None
 
-    def remember_references(self, references: Mapping[Path, Path], *, by_user: bool) -> None:
+    def is_assumed(self, render: Path) -> bool:
+        """Its reference was taken only because the project had no other."""
+        return bool(self._values.get("renders", {}).get(self._key(render), {}).get("assumed"))
+
+    def remember_references(
+        self, references: Mapping[Path, Path], how: Literal["named", "matched", "assumed"]
+    ) -> None:
         """`references` is by render."""
         entries = {}
         for render, reference in references.items():
-            try:
-                guard = {} if by_user else {"sha256": content_hash(render)}
-            except InputError:
-                continue  # its ERROR line follows
-            entries[self._key(render)] = {"reference": self._key(reference), **guard}
+            if how == "matched" and not self.is_assumed(render) and self.reference_of(render) == reference:
+                continue  # the user may have named it
+            entry: dict[str, Any] = {"reference": self._key(reference)}
+            if how != "named":
+                try:
+                    entry["sha256"] = content_hash(render)
+                except InputError:
+                    continue  # its ERROR line follows
+            entries[self._key(render)] = {**entry, "assumed": True} if how == "assumed" else entry
         if entries:
             with self._editing() as values:
                 values.setdefault("renders", {}).update(entries)

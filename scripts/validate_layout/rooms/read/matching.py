@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-from validate_layout.rooms.measure import Study, clear_best, resemblance, study
+from validate_layout.rooms.measure import Study, clear_best, measure, resemblance, study
 from validate_layout.shared import console
 from validate_layout.shared.batch import Failure, run_batch
 from validate_layout.shared.errors import InputError
@@ -16,6 +16,7 @@ from validate_layout.shared.pictures import read_photo
 class Match:
     best: Path | None  # None where no reference clearly wins
     scores: dict[Path, float]  # best first
+    is_blank: bool = False
 
 
 def match_renders(
@@ -33,13 +34,17 @@ def match_renders(
 
 def _match(references: tuple[Path, ...], render: Path) -> Match:
     seen = study(read_photo(render).pixels)
-    studies = {path: _studied(path, path.stat().st_mtime_ns) for path in references if path.exists()}
-    scores = {path: resemblance(room, seen) for path, room in studies.items() if room is not None}
+    there = (path for path in references if path.exists())
+    studies = {path: room for path in there if (room := _studied(path, path.stat().st_mtime_ns))}
+    scores = {path: resemblance(room, seen) for path, room in studies.items()}
     if not scores:
         raise InputError.about(references[0].parent, "none of the references is a usable picture")
     winner = clear_best(list(scores.values()))
     ranked = dict(sorted(scores.items(), key=lambda entry: -entry[1]))
-    return Match(None if winner is None else list(scores)[winner], ranked)
+    if winner is not None:
+        return Match(list(scores)[winner], ranked)
+    findings = measure(next(iter(studies.values())), seen).findings
+    return Match(None, ranked, is_blank=any(finding.kind == "blank" for finding in findings))
 
 
 @lru_cache(maxsize=32)

@@ -17,6 +17,7 @@ from validate_layout.shared.errors import InputError
 class _Tie:
     reference: Path
     remark: str = ""
+    is_arbitrary: bool = False
 
 
 def project_pairs(
@@ -40,7 +41,7 @@ def project_pairs(
             remember = True
         ties = dict.fromkeys(renders, _Tie(reference))
         if remember:
-            settings.remember_references(dict.fromkeys(renders, reference), by_user=bool(named))
+            settings.remember_references(dict.fromkeys(renders, reference), "named" if named else "matched")
 
     folder = out or settings.diff_folder
     pairs: list[Pair | Unusable] = [*unfound]
@@ -90,28 +91,34 @@ def _find_ties(
 ) -> dict[Path, _Tie | str]:
     """Each render's reference, or why it has none."""
     references = project.references()
-    ties: dict[Path, _Tie | str] = {
-        render: _Tie(known) for render in renders if (known := settings.reference_of(render))
-    }
-    untied = [render for render in renders if render not in ties]
+    known = {render: _Tie(room) for render in renders if (room := settings.reference_of(render))}
+    ties: dict[Path, _Tie | str] = {**known}
     if len(references) == 1:
-        ties |= dict.fromkeys(untied, _Tie(references[0]))
-    elif untied:
-        from validate_layout.rooms.read.matching import match_renders
+        assumed = {render: references[0] for render in renders if render not in known}
+        settings.remember_references(assumed, "assumed")
+        return ties | {render: _Tie(room) for render, room in assumed.items()}
+    # A room's photo may come after its renders, so an assumed reference is put to the test.
+    untied = [render for render in renders if render not in known or settings.is_assumed(render)]
+    if not untied:
+        return ties
+    from validate_layout.rooms.read.matching import match_renders
 
-        for render, match in match_renders(untied, references, jobs):
-            if isinstance(match, Failure):
-                ties[render] = match.message
-            elif match.best:
-                remark = f"{render.name}: chose {match.best.name}, the reference that it clearly matches best"
-                ties[render] = _Tie(match.best, remark)
-            else:
-                listed = ", ".join(path.name for path in match.scores)
-                ties[render] = (
-                    f"{render}: no reference clearly matches it. Which is it: {listed}? Add --reference FILE"
-                )
-    found = {render: tie.reference for render in untied if isinstance(tie := ties[render], _Tie)}
-    settings.remember_references(found, by_user=False)
+    matched = {}
+    for render, match in match_renders(untied, references, jobs):
+        if isinstance(match, Failure):
+            ties[render] = match.message
+        elif match.best:
+            remark = f"{render.name}: chose {match.best.name}, the reference that it clearly matches best"
+            ties[render], matched[render] = _Tie(match.best, remark), match.best
+        elif render in known:
+            matched[render] = known[render].reference
+        elif match.is_blank:
+            remark = f"{render.name}: blank, so it matches no room and fails against any"
+            ties[render] = _Tie(next(iter(match.scores)), remark, is_arbitrary=True)
+        else:
+            question = f"Which is it: {', '.join(path.name for path in match.scores)}? Add --reference FILE"
+            ties[render] = f"{render}: no reference clearly matches it. {question}"
+    settings.remember_references(matched, "matched")
     return ties
 
 
@@ -125,7 +132,7 @@ def _renders_of_room(
     others = {
         render
         for render, tie in ties.items()
-        if isinstance(tie, _Tie) and not tie.reference.samefile(reference)
+        if isinstance(tie, _Tie) and not tie.is_arbitrary and not tie.reference.samefile(reference)
     }
     if len(others) == len(renders):
         console.warn(f"every render matches another reference better than {reference.name}")
