@@ -92,7 +92,7 @@ def with_earlier_review(result: Result, earlier: Result | None) -> Result:
     review = earlier.get("review")
     if not isinstance(review, dict) or review.get("verdict") not in VERDICTS:
         return result
-    advice = {key: earlier[key] for key in ("recommendation", "prompt_hint") if key in earlier}
+    advice: Result = {key: earlier[key] for key in ("recommendation", "prompt_hint") if key in earlier}
     return {**result, **advice, "overall": review["verdict"], "measured": result["overall"], "review": review}
 
 
