@@ -7,14 +7,13 @@ from validate_layout.plans.geometry import shared_area
 from validate_layout.plans.model import MAX_OVERLAP, Box, Room
 
 LEADING = 1.2
-PADDING = 12  # px
 
 
 def room_name(room: Room) -> str:
     return room.type.replace("_", " ").capitalize()
 
 
-def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box]) -> None:
+def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box], floor: str) -> None:
     free = room.box
     for obstacle in obstacles:
         if shared_area(free, obstacle) > MAX_OVERLAP:
@@ -30,7 +29,8 @@ def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box]) -> None:
     box, count, size, upright = next(
         (option for option in options if _fits(lines, *option)), (room.box, 2, 8, room.width >= room.depth)
     )
-    group = canvas.text(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), upright, font_size=size)
+    halo = {"stroke": floor, "stroke_width": "3", "stroke_linejoin": "round", "paint_order": "stroke"}
+    group = canvas.text(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2), upright, font_size=size, **halo)
     for number, line in enumerate(lines[:count]):
         style = {"font_weight": "600", "fill": INK} if number == 0 else {"fill": MUTED}
         small = {"font_size": "10"} if number == 2 else {}
@@ -38,7 +38,8 @@ def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box]) -> None:
 
 
 def _fits(lines: Sequence[str], box: Box, count: int, size: int, upright: bool) -> bool:
-    spans = (box[2] - box[0]) * SCALE - PADDING, (box[3] - box[1]) * SCALE - PADDING
+    padding = 12 if count > 2 else 8 if size > 9 else 4
+    spans = (box[2] - box[0]) * SCALE - padding, (box[3] - box[1]) * SCALE - padding
     across, down = spans if upright else spans[::-1]
     return max(map(len, lines[:count])) * size * CHARACTER <= across and count * size * LEADING <= down
 

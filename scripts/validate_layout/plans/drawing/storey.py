@@ -55,7 +55,8 @@ def draw_storey(
         _door(canvas, door, tint(brief, rooms[door.room].dwelling), THIN if heaped else THICK)
     for room in level:
         others = [other.box for other in level if other is not room]
-        label_room(canvas, room, [door.swing for door in doors if door.has_leaf] + flights + others)
+        swings = [door.swing for door in doors if door.has_leaf]
+        label_room(canvas, room, swings + flights + others, tint(brief, room.dwelling))
     if level:
         _dimensions(canvas, bounds(room.box for room in level))
     _badges(canvas, level, violations)

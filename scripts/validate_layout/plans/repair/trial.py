@@ -66,7 +66,7 @@ class Evaluator:
         """
         target = layout.target
         walls = Walls(target, layout.forest, layout.moved)
-        solution = walls.solve([], rival and rival.rooms, footprint=False)
+        solution = walls.solve([], rival.rooms if rival else None, footprint=False)
         best = trial = self._judge(layout, solution, [], bare=True)
         if not trial.fault or (rival and (solution.shortfall, trial.cost) >= rival.rank):
             return trial
