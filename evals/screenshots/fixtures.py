@@ -4,6 +4,7 @@ python -m evals.screenshots.fixtures FOLDER
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -28,6 +29,14 @@ def authored(width: int = 640, height: int = 360, seed: int = 0) -> Pixels:
         centre, radius = (int(x * width), int(y * height)), int((0.005 + 0.03 * size) * width)
         cv2.circle(picture, centre, radius, (*(int(255 * part) for part in colour), 255), cv2.FILLED)
     return picture
+
+
+def write_textured(paths: Sequence[Path], width: int, height: int) -> None:
+    """Unrelated scenes with a photo's grain."""
+    for seed, path in enumerate(paths):
+        scene = authored(width, height, seed)[..., :3]
+        grain = np.random.default_rng(seed).integers(0, 8, scene.shape, np.uint8)
+        cv2.imwrite(str(path), cv2.add(scene, grain))
 
 
 def primitive_dominant() -> Pixels:

@@ -9,11 +9,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import cv2
-import numpy as np
-
 from evals.screenshots.browser import CHANGES, Change, capture, chromium
-from evals.screenshots.fixtures import authored
+from evals.screenshots.fixtures import write_textured
 from evals.speed.harness import Command, Cost, classic, compare, measure, ratio_table, script
 
 PAGES = {
@@ -29,11 +26,7 @@ def make_pairs(folder: Path) -> dict[str, tuple[Path, Path]]:
         for name, (change, size) in PAGES.items():
             capture(browser, pairs[name][0], Change(), size)
             capture(browser, pairs[name][1], CHANGES[change], size)
-    for seed, path in enumerate(pairs["textured"]):
-        scene = authored(1920, 1080, seed)[..., :3]
-        cv2.imwrite(
-            str(path), cv2.add(scene, np.random.default_rng(seed).integers(0, 8, scene.shape, np.uint8))
-        )
+    write_textured(pairs["textured"], 1920, 1080)
     pairs["textured scene, all different"] = pairs.pop("textured")
     return pairs
 

@@ -1,0 +1,1 @@
+"""Scores a predicted stack of layers against the true one, as LayerD does."""

@@ -1,0 +1,1 @@
+"""Scores poster layouts, and says which elements break which design principle."""

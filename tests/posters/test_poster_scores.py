@@ -1,0 +1,133 @@
+import json
+import math
+import random
+import re
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from evals.posters.fixtures import KNOWN, PICTURES, layout, random_layout, write_known
+from validate_layout.posters.evaluate import Settings, evaluate
+from validate_layout.posters.read import native
+from validate_layout.shared.files import write_json
+from validate_layout.shared.png import write_png
+
+
+def score(record, folder=Path(), **settings):
+    return evaluate(Settings(**settings), (native.parse("a", "a", record, folder / "a.json"), "a"))
+
+
+@pytest.mark.parametrize("name", KNOWN)
+def test_known_answers(tmp_path, name):
+    write_known(tmp_path)
+    record, scores, kinds = KNOWN[name]
+    result = score(record, tmp_path)
+    assert {each: result[each] for each in scores} == pytest.approx(scores, abs=1e-6)
+    assert [each["kind"] for each in result["findings"]] == kinds
+    assert "S_Mean" not in result
+
+
+@given(st.integers(0, 9999))
+def test_alignment_is_as_defined_and_order_never_matters(seed):
+    record = random_layout(random.Random(seed))
+    spans = [
+        ((e["left"] / 513, e["width"] / 513), (e["top"] / 750, e["height"] / 750)) for e in record["elements"]
+    ]
+    lines = [
+        np.array([start + part * size for start, size in each for part in (0, 0.5, 1)]) for each in spans
+    ]
+    gaps = [min(abs(one - other).min() for other in lines if other is not one) for one in lines]
+    result = score(record)
+    assert result["Ali"] == pytest.approx(np.mean([-math.log10(1 - gap) for gap in gaps]), abs=1e-12)
+    reverse = score(record | {"elements": record["elements"][::-1]})
+    assert all(reverse[name] == pytest.approx(result[name]) for name in ("Ali", "Ove", "Und_l", "Und_s"))
+
+
+@given(st.integers(0, 9999))
+def test_each_suggested_move_mends_its_fault(seed):
+    elements = random_layout(random.Random(seed))["elements"]
+    for pair in combinations(elements, 2):
+        record = {"width": 513, "height": 750, "elements": pair}
+        for finding in score(record | {"elements": list(pair)})["findings"]:
+            if move := re.search(r"(up|down|left|right) ([\d.]+) px", finding["text"]):
+                side, sign = {
+                    "up": ("top", -1),
+                    "down": ("top", 1),
+                    "left": ("left", -1),
+                    "right": ("left", 1),
+                }[move[1]]
+                moved = [pair[0], pair[1] | {side: pair[1][side] + sign * float(move[2])}]
+                after = score(record | {"elements": moved})["findings"]
+                assert finding["kind"] not in [each["kind"] for each in after]
+
+
+def test_the_padded_protocol_leaks_only_under_ten_elements():
+    record = layout(("text", 12, 10, 100, 20), ("text", 60, 200, 100, 20))
+    expected = -(math.log10(1 - 10 / 350) + math.log10(1 - 48 / 240)) / 2
+    assert score(record, protocol="ralf-padded")["Ali"] == pytest.approx(expected)
+    ten = layout(*[("text", 1 + 20 * i, 1 + 30 * i, 20, 20) for i in range(10)])
+    assert score(ten, protocol="ralf-padded")["Ali"] == score(ten)["Ali"]
+
+
+def test_a_flat_ground_has_no_read_and_a_busy_one_wants_an_underlay(tmp_path):
+    record = layout(("text", 20, 20, 100, 40), background="a.png")
+    write_png(tmp_path / "a.png", np.full((70, 48), 90, np.uint8))
+    assert (score(record, tmp_path)["Read"], score(record, tmp_path)["Occ"]) == (None, 0)
+    write_png(tmp_path / "a.png", np.random.default_rng(0).integers(0, 256, (350, 240), np.uint8))
+    assert [each["kind"] for each in score(record, tmp_path)["findings"]] == ["busy_ground"]
+    record["elements"].append(record["elements"][0] | {"category": "underlay"})
+    assert (score(record, tmp_path)["Read"], score(record, tmp_path)["findings"]) == (0, [])
+
+
+def test_classical_saliency_finds_a_product_and_says_that_it_is_not_comparable(command):
+    picture = np.linspace((200, 220, 250), (250, 200, 170), 750)[:, None].repeat(513, axis=1).astype(np.uint8)
+    picture[300:600, 150:350] = (30, 110, 60)
+    write_png(Path("a.png"), picture)
+    write_json(Path("a.json"), [layout(("text", 90, top, 60, 30), background="a.png") for top in (30, 200)])
+    done = command("eval_posters", "a.json", "--json")
+    assert [round(line["Occ"], 1) for line in done.lines] == [0, 1]
+    assert done.lines[0]["saliency"] == "classical" and done.err.count("not comparable") == 1
+
+
+def test_two_maps_merge_by_their_maximum(tmp_path):
+    write_known(tmp_path)
+    write_png(tmp_path / "dim.png", np.full((35, 24), 51, np.uint8))
+    record = layout(("text", 100, 250, 40, 20), saliency=[PICTURES["saliency"], "dim.png"])
+    assert (score(record, tmp_path)["Occ"], score(record, tmp_path)["Read"]) == (pytest.approx(0.6), None)
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_set_averages_defined_values_and_pools_val(command, jobs):
+    records = [KNOWN[name][0] for name in ("half_overlapping", "text_sticks_out", "a_tenth_apart")]
+    records += [{"width": 9}, layout(("text", 0, 0, 1, 1), inference_time=2.5)]
+    write_json(Path("set.json"), records)
+    done = command("eval_posters", "set.json", "--json", "--out", "out", "--no-images", "--jobs", jobs)
+    summary = json.loads(Path("out/summary.json").read_text())
+    assert [line["id"] for line in done.lines] == [f"set-{number}" for number in range(1, 6)]
+    expected = {
+        "scored": 4,
+        "skipped": 1,
+        "Ove": 1 / 6,
+        "Und_l": 0.75,
+        "Val": 6 / 7,
+        "Read": None,
+        "S_Mean": None,
+    }
+    assert {name: summary[name] for name in expected} == pytest.approx(expected)
+    assert (summary["inference_time"], summary["protocol"], done.status) == (2.5, "ralf", 2)
+
+
+def test_the_picture_marks_the_overlap_and_ids_stay_inside_the_folder(command):
+    record = KNOWN["half_overlapping"][0]
+    write_json(Path("set.json"), [record | {"id": id} for id in ("../x", "../x", "=1+1")])
+    lines = command("eval_posters", "set.json", "--json", "--out", "out").lines
+    assert {Path(line["picture"]).parent.name for line in lines} == {"out"}
+    assert len({line["picture"] for line in lines}) == 3
+    red, _, blue = Image.open(lines[0]["picture"]).getpixel((round(90 * 900 / 350), 40))
+    assert red > blue + 100
+    assert "'=1+1" in Path("out/scores.csv").read_text(encoding="utf-8")
