@@ -57,6 +57,11 @@ def standing_out(look: Look, inside: Mask, wall: Mask) -> float:
     return float(abs(one - other).max())
 
 
+def wall_coloured(look: Look, wall: Mask, tolerance: float) -> Mask:
+    smooth = cv2.blur(look.colour, (3, 3))
+    return abs(smooth - np.median(smooth[wall], axis=0)).max(axis=2) < tolerance
+
+
 def brightness(look: Look, region: Mask) -> float:
     """Of the brighter part, since curtains and trees cover the rest of a window."""
     return float(np.percentile(look.colour[region].mean(axis=1), 80))

@@ -12,6 +12,7 @@ from validate_layout.rooms.evidence.depth_look import (
     look_alike,
     outline_lost,
     standing_out,
+    wall_coloured,
 )
 from validate_layout.rooms.evidence.depth_pair import SIZE, slopes
 from validate_layout.rooms.evidence.depth_walls import UPRIGHT
@@ -64,6 +65,12 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
     painted_over = contrast_there < min(_WALL_COLOUR, contrast / 2)
     if (painted_over and lost > 0.15) or (lost > 0.5 and contrast_there < 3 * _WALL_COLOUR):
         return CERTAIN
+    # A window that shrank or shifted, its glass read as far in one map only, is walled up in part.
+    walled = region & wall_coloured(other, wall, _WALL_COLOUR) & ~wall_coloured(own, wall, _WALL_COLOUR)
+    for part in regions(walled, max(SMALLEST, 0.15 * region.sum() / (SIZE[0] * SIZE[1])), narrowest=5):
+        rim = grown(part, _BLUR)
+        if outline_lost(own, other, (left | right) & rim, top & rim) > 0.5:
+            return CERTAIN
     if lit_there > _DAYLIGHT or (look_alike(own, other, region) and not doorway):
         return 0.0  # glass, read as wall
     daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit
