@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from validate_layout.plans import results
-from validate_layout.plans.check import check
+from validate_layout.plans.check import check, missing_rooms
 from validate_layout.plans.drawing.sheet import draw, view_of
 from validate_layout.plans.fit import why_it_cannot_fit
 from validate_layout.plans.formats import parse_brief, parse_plan
-from validate_layout.plans.model import Brief, Room
+from validate_layout.plans.model import MAX_ROOMS, Brief, Room
 from validate_layout.plans.repair.run import MODES, repair
 from validate_layout.shared import console
 from validate_layout.shared.errors import InputError
@@ -66,6 +66,9 @@ def _judge(args: argparse.Namespace) -> dict[str, Any]:
         rooms = None
         record |= results.check_record(brief, proposal)
     else:
+        if (count := len(proposal) + len(list(missing_rooms(brief, proposal)))) > MAX_ROOMS:
+            cause = f"with the rooms that it lacks it has {count} rooms, and the limit is {MAX_ROOMS}"
+            raise InputError.about(args.proposal, cause)
         repaired = repair(brief, proposal, args.mode)
         rooms = repaired.rooms
         record |= {"mode": args.mode, **results.repair_record(brief, proposal, repaired)}

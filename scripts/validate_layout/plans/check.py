@@ -37,7 +37,7 @@ def check(brief: Brief, rooms: Sequence[Room]) -> list[Violation]:
     for pair in pairs:
         if (area := pair.overlap) > MAX_OVERLAP + EPSILON:
             a, b = rooms[pair.first].id, rooms[pair.second].id
-            text = f"{a} and {b} overlap by {area:.2f} m²."
+            text = f"{a} and {b} overlap by {_telling(area, MAX_OVERLAP)} m²."
             found.append(Violation("overlap", (a, b), text, area - MAX_OVERLAP, "m2", MAX_OVERLAP))
     for room in rooms:
         found += _outside(brief, room)
@@ -80,23 +80,23 @@ def _outside(brief: Brief, room: Room) -> Iterator[Violation]:
         text = f"{room.id} is on storey {room.storey}, which the brief lacks."
         yield Violation("outside_lot", (room.id,), text)
     elif beyond > EPSILON:
-        text = f"{room.id} crosses the {SETBACK_NAMES[side]} setback line by {beyond:.3g} m."
+        text = f"{room.id} crosses the {SETBACK_NAMES[side]} setback line by {_telling(beyond, 0)} m."
         yield Violation("outside_lot", (room.id,), text, beyond, "m")
 
 
 def _misshapen(room: Room) -> Iterator[Violation]:
     min_area, min_side, max_ratio = ROOM_TYPES[room.type]
     if room.area < min_area - EPSILON:
-        text = f"{room.id} has {room.area:.4g} m² and needs {min_area:g} m²."
+        text = f"{room.id} has {_telling(room.area, min_area)} m² and needs {min_area:g} m²."
         yield Violation("insufficient_area", (room.id,), text, min_area - room.area, "m2", min_area)
 
     short, long = sorted((room.width, room.depth))
     faults = []
     if short < min_side - EPSILON:
-        text = f"{room.id} is {short:.3g} m across and needs {min_side:g} m."
+        text = f"{room.id} is {_telling(short, min_side)} m across and needs {min_side:g} m."
         faults.append(Violation("bad_proportion", (room.id,), text, min_side - short, "m", min_side))
     if (ratio := long / short) > max_ratio + EPSILON:
-        text = f"{room.id} is {ratio:.3g} times as long as wide; the most is {max_ratio:g}."
+        text = f"{room.id} is {_telling(ratio, max_ratio)} times as long as wide; the most is {max_ratio:g}."
         faults.append(Violation("bad_proportion", (room.id,), text, ratio - max_ratio, "ratio", max_ratio))
     if faults:
         yield max(faults, key=lambda fault: fault.penalty)
@@ -107,5 +107,12 @@ def _open_space(brief: Brief, rooms: Sequence[Room]) -> Iterator[Violation]:
     share, needed = 1 - footprint / (brief.width * brief.depth), brief.min_open_space
     if share < needed - EPSILON:
         excess = footprint - brief.max_footprint
-        text = f"Open space is {share:.1%} and must be {needed:.1%}: the footprint is {excess:.4g} m² over."
+        text = f"Open space is {_telling(100 * share, 100 * needed)}% and must be {100 * needed:g}%"
+        text += f": the footprint is {_telling(excess, 0)} m² too large."
         yield Violation("open_space_failure", (), text, needed - share, "share", needed)
+
+
+def _telling(value: float, limit: float) -> str:
+    """Two decimals, or as many as it takes to tell the value from its limit."""
+    decimals = next((n for n in range(2, 7) if round(value, n) != round(limit, n)), 7)
+    return f"{value:.{decimals}f}"

@@ -16,6 +16,7 @@ from validate_layout.plans.repair.tree import Lines
 STREET = -1
 PASSAGE = 0.6  # m kept clear in front of a street door, and on the way to it
 THROUGH_BEDROOM = 1.0  # m that a regrouped plan would rather move a wall than lead through a bedroom
+REOPENED = 1.5  # m: the price of prising open a court that was drawn, and that the rooms have filled
 UNGUARDED = 0.05  # m: a court door can be built over by the next solve, so a facade door wins a tie
 
 
@@ -38,7 +39,7 @@ def choose_links(
     boxes = [room.box for room in rooms]
     offers = defaultdict(list)
     for lacking, link in (
-        *_street_doors(target.brief, rooms, boxes, lines),
+        *_street_doors(target, rooms, boxes, lines),
         *_stairs(rooms, boxes),
         *((_door_shortfall(boxes, link), link) for link in possible_doors(rooms, lines)),
     ):
@@ -111,10 +112,10 @@ def _stairs(rooms: Sequence[Room], boxes: Sequence[Box]) -> Iterator[tuple[float
 
 
 def _street_doors(
-    brief: Brief, rooms: Sequence[Room], boxes: Sequence[Box], lines: Lines
+    target: Target, rooms: Sequence[Room], boxes: Sequence[Box], lines: Lines
 ) -> Iterator[tuple[float, Link]]:
     """Only doors under open sky: ground beneath an upper storey may not count as unbuilt everywhere."""
-    outline = bounds(boxes)
+    brief, outline = target.brief, bounds(boxes)
     ground = None
     for index, room in enumerate(rooms):
         if room.storey or room.type not in CIRCULATION:
@@ -128,6 +129,8 @@ def _street_doors(
                 )
                 costs.append(abs(outline[side] - box[side]) + squeeze)
                 yield costs[-1], Link("facade", STREET, index, side)
+            elif 4 * index + side in target.exposed:
+                yield REOPENED, Link("court", STREET, index, side)
         if min(costs, default=math.inf) > UNGUARDED:
             clear = {wall.side for wall in free_walls(box, boxes, PASSAGE) if wall.length >= DOOR_WIDTH}
             if clear:

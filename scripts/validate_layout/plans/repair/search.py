@@ -16,7 +16,7 @@ from validate_layout.plans.repair.tree import Forest, changed_cuts
 from validate_layout.plans.repair.trial import Evaluator, Layout, OutOfBudget, Trial
 
 FIRST_ROUNDS, EDIT_ROUNDS, POLISH_ROUNDS = 8, 3, 2  # solves with doors, for one forest
-AS_DRAWN_SHARE = 0.4  # of the budget, before regrouping is tried
+AS_DRAWN_SHARE = 0.3  # of the budget, before regrouping is tried
 PATIENCE = 25  # edits without progress before another start gets its turn
 NEARING = 40  # evaluations spent on bringing a working plan nearer
 CLOSE_ENOUGH = 0.5  # m of cost, below which rewiring has little to gain

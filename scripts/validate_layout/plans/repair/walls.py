@@ -46,6 +46,7 @@ class Walls:
         self._line_of = self._faces + np.array(self.lines.cells).ravel()
         self._outlines = (self._faces + np.array(self.lines.outlines)).tolist()
         self._leaders = self._align_faces(moved)
+        self._tangents: list[Floats] = []
 
     def solve(self, links: Sequence[Link], near: Sequence[Room] | None, footprint: bool) -> Solution:
         """`near` is an earlier placement, about which the distances, stairs and footprint are linearised."""
@@ -62,10 +63,12 @@ class Walls:
         link_rows = [(n, row) for n, link in enumerate(links) for row in self._link_rows(link, near or rooms)]
         blocks.append(self._apart_block([row for _, row in link_rows], spread))
         if footprint and near:
-            tangents = np.array(list(limits.footprint_rows(near, self.target.brief.max_footprint)))
+            # Earlier tangents stay, or the storeys would take turns at being too large.
+            self._tangents += limits.footprint_rows(near, self.target.brief.max_footprint)
+            tangents = np.array(self._tangents)
             blocks.append((tangents[:, :-1] @ spread[: self._faces], tangents[:, -1]))
         counts = [len(least) for _, least in blocks]
-        give = np.repeat((FIRM, RIGID, FIRM, YIELDING)[: len(blocks)], counts)
+        give = np.repeat((FIRM, RIGID, FIRM, YIELDING * counts[-1] / 2)[: len(blocks)], counts)
         rows, least = (np.concatenate(column) for column in zip(*blocks, strict=True))
         unknowns, forces = minimise(*self._objective(spread, near), rows, least, give)
 

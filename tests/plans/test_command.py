@@ -1,0 +1,177 @@
+import json
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.plans.samples import COTTAGE, FLATS, changed, cottage, flats
+from validate_layout.cli import main
+from validate_layout.plans.formats import brief_record, plan_record
+from validate_layout.plans.model import DISCLAIMER, ROOM_TYPES, Dwelling
+from validate_layout.plans.scores import NAMES
+
+ROOT = Path(__file__).resolve().parents[2]
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+@pytest.fixture
+def command(tmp_path, capsys):
+    """Takes a brief and a plan as JSON values; gives the exit status and what was printed."""
+
+    def run(brief, plan, *options):
+        for name, value in (("brief", brief), ("plan", plan)):
+            (tmp_path / f"{name}.json").write_text(json.dumps(value), encoding="utf-8")
+        status = main(["repair-plan", *map(str, (tmp_path / "brief.json", tmp_path / "plan.json", *options))])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def records(brief, rooms):
+    return brief_record(brief), plan_record(brief, rooms)
+
+
+def test_every_command_of_the_reference_page(script, tmp_path):
+    page = (ROOT / "references" / "floor-plans.md").read_text(encoding="utf-8")
+    folder = tmp_path / "my plans"
+    folder.mkdir()
+    names = {"BRIEF": folder / "brief.json", "PROPOSAL": folder / "first try.json", "OUT": folder / "out put"}
+    for name, text in zip(("BRIEF", "PROPOSAL"), re.findall(r"```json(.*?)```", page, re.S), strict=True):
+        names[name].write_text(text, encoding="utf-8")
+    lines = [
+        line for block in re.findall(r"```sh(.*?)```", page, re.S) for line in block.strip().splitlines()
+    ]
+    runs = []
+    for _, path, *words in map(shlex.split, lines):
+        assert Path(path.replace("SKILL_DIR", str(ROOT))).is_file()
+        runs.append(script(Path(path).stem, *(names.get(word, word) for word in words), cwd=folder))
+
+    checked, full, light = runs
+    assert [run.returncode for run in runs] == [1, 0, 0]
+    assert "overlap: living and bed overlap by 0.76 m²." in checked.stdout
+    assert "After light repair" in light.stdout and DISCLAIMER in light.stdout
+    result = json.loads(full.stdout)
+    assert (result["feasible"], result["violations"], result["added_rooms"]) == (True, [], ["A-kitchen"])
+    assert result["displacement"] < 0.3 and result["iou"] > 0.8 and not result["before"]["feasible"]
+    assert tuple(result["scores"]) == NAMES
+    assert sorted(map(Path, result["files"].values())) == sorted(names["OUT"].iterdir())
+    assert script("repair_plan", names["BRIEF"], result["files"]["plan"], "--check").returncode == 0
+
+
+@pytest.mark.parametrize("page", ["references/floor-plan-prompt.md", "docs/floor-plans.md"])
+def test_pages_give_the_checkers_limits(page):
+    text = (ROOT / page).read_text(encoding="utf-8").replace("`", "")
+    for kind, limits in ROOM_TYPES.items():
+        assert f"| {kind} | " + " | ".join(f"{limit:g}" for limit in limits) + " |" in text
+
+
+def test_check_repairs_nothing_and_nothing_is_written_unasked(command, tmp_path):
+    brief, plan = records(COTTAGE, changed(cottage(), "A-main_bedroom", depth=2.8))
+    status, out, _ = command(brief, plan, "--check", "--json")
+    result = json.loads(out)
+    assert (status, result["plan"], result["penalty"]) == (1, plan, 1.066667)
+    assert result["violations"][0]["amount"] == 0.8
+    status, _, err = command(brief, plan)
+    assert status == 0 and "--out" in err
+    assert {path.name for path in tmp_path.iterdir()} == {"brief.json", "plan.json"}
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"width": -2}, '"width" must be positive'),
+        ({"depth": 0}, '"depth" must be positive'),
+        ({"depth": float("nan")}, '"depth" must be a finite number, not NaN'),
+        ({"x": float("inf")}, '"x" must be a finite number, not Infinity'),
+        ({"x": 10**400}, '"x" must be from -10000 to 10000'),
+        ({"y": "3,5"}, '"y" must be a finite number'),
+        ({"y": True}, '"y" must be a finite number'),
+        ({"y": None}, '"y" is missing'),
+        ({"storey": 0.5}, '"storey" must be a whole number'),
+        ({"type": "sauna"}, 'unknown type "sauna"; use one of entry, living'),
+        ({"dwelling": "Z"}, 'unknown dwelling "Z"; use one of A'),
+        ({"type": "common"}, "a common room belongs to no dwelling"),
+    ],
+)
+def test_a_bad_room_gets_one_line(command, fields, message):
+    brief, plan = records(COTTAGE, cottage())
+    plan["rooms"][0] |= fields
+    status, out, err = command(brief, plan, "--json")
+    assert status == 2 and err.count("\n") == 1
+    assert f'plan.json: room "A-entry": {message}' in err
+    assert json.loads(out)["error"] in err
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"lot": {"width": -14, "depth": 20}}, '"width" must be positive'),
+        ({"lot": [14, 20]}, "lot must be a JSON object"),
+        ({"storeys": 9}, '"storeys" must be from 1 to 4'),
+        ({"min_open_space": 55}, '"min_open_space" must be from 0 to 1'),
+        ({"minOpenSpace": 0.6}, 'did you mean "min_open_space"'),
+        ({"setbacks": {"back": 6}}, 'unknown field "back"'),
+        ({"type": "tower"}, "use one of adu_pair, courtyard"),
+        ({"schema": 2}, "schema 2 is not known"),
+        ({"dwellings": []}, "at least one dwelling"),
+        ({"dwellings": [{"id": "A", "bedrooms": 1}] * 2}, '2 dwellings have the id "A"'),
+        ({"dwellings": [{"id": "A", "bedrooms": 99}]}, "103 rooms, and the limit is 100"),
+        ({"lot": {"width": 5, "depth": 40}}, "can't fit its lot: the setbacks leave 2.6 by 34 m"),
+        ({"min_open_space": 0.9}, "can't fit its lot: its rooms need at least 34 m²"),
+        ({"min_open_space": 0.9, "storeys": 2}, "can't fit its lot: each dwelling lies on one storey"),
+    ],
+)
+def test_a_bad_brief_gets_one_line(command, fields, message):
+    brief, plan = records(COTTAGE, cottage())
+    status, _, err = command(brief | fields, plan)
+    assert status == 2 and err.count("\n") == 1
+    assert "brief.json: " in err and message in err
+
+
+def test_whole_plans_that_are_refused(command):
+    brief, plan = records(COTTAGE, cottage())
+    assert "101 rooms, and the limit is 100" in command(brief, {"rooms": plan["rooms"][:1] * 101})[2]
+    assert '2 rooms have the id "A-entry"' in command(brief, {"rooms": plan["rooms"] * 2})[2]
+    halls = [plan["rooms"][0] | {"id": number} for number in range(100)]
+    assert "104 rooms, and the limit is 100" in command(brief, {"rooms": halls})[2]
+    assert "give the brief first" in command(plan, brief)[2]
+
+
+def test_a_brief_that_cannot_fit_can_still_be_checked(command):
+    status, out, err = command(*records(replace(COTTAGE, min_open_space=0.9), cottage()), "--check")
+    assert status == 1 and "open_space_failure" in out and "can't fit its lot" in err
+
+
+def test_a_plan_for_another_brief_is_judged_with_a_warning(command):
+    status, _, err = command(brief_record(COTTAGE), plan_record(FLATS, cottage()))
+    assert status == 0 and "names the brief flats" in err
+
+
+def test_drawings_show_rooms_doors_scale_and_faults(command, tmp_path):
+    command(*records(FLATS, changed(flats(), "B-bath", depth=2.25)), "--out", tmp_path)
+    before, after = (
+        ElementTree.parse(tmp_path / f"plan_{kind}.svg").getroot() for kind in ("before", "after")
+    )
+    fault = "B-bath and B-kitchen overlap by 0.50 m²."
+    for drawing, faults in ((before, 1), (after, 0)):
+        texts = [element.text for element in drawing.iter(f"{SVG}text")]
+        assert {"GROUND FLOOR", "FIRST FLOOR", "5 m", "Main bedroom", "14.0 m²", DISCLAIMER} <= set(texts)
+        assert texts.count(fault) == len(list(drawing.iter(f"{SVG}circle"))) == faults
+        assert len(drawing.findall(f".//{SVG}rect[@fill='url(#fault)']")) == faults
+        assert len(list(drawing.iter(f"{SVG}path"))) == 9  # the street door, and four in each flat
+        description = drawing.find(f"{SVG}desc").text
+        assert "First floor, dwelling B: entry" in description and (fault in description) == faults
+
+
+def test_names_stay_text_in_a_drawing(command, tmp_path):
+    name = '</text><script>"&\x00\ud800'
+    brief = replace(COTTAGE, dwellings=(Dwelling(name, 1),))
+    rooms = [room._replace(id=name + room.type, dwelling=name, x=9000) for room in cottage()]
+    assert command(*records(brief, rooms), "--out", tmp_path)[0] == 0
+    drawing = ElementTree.parse(tmp_path / "plan_before.svg").getroot()
+    assert not list(drawing.iter(f"{SVG}script"))
+    assert '</text><script>"&' in drawing.find(f"{SVG}desc").text
+    assert float(drawing.get("width")) < 2000
