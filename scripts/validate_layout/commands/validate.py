@@ -81,6 +81,8 @@ def run(args: argparse.Namespace) -> int:
     _check_call(args)
     # We keep the cores busy with whole pairs. OpenCV's own threads would spin on them, waiting for work.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    # With a heap for each thread, as glibc makes them, a worker's memory creeps up over a long batch.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     project = None if args.project is None else find_project(args.project, args.root)
     pairs = _pairs(args, project)
     # Renders named one by one are answered in that order; a long list, as each finishes.
