@@ -1,6 +1,7 @@
 """A fixture that runs a command without starting a process, for tests that make many calls."""
 
 import json
+import tempfile
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ from validate_layout import cli
 def command(capsys, tmp_path, monkeypatch):
     """It runs in `tmp_path`. `lines` are the parsed lines of a `--json` run."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))  # review packets go there
 
     def run(name, *words):
         status = cli.run(name, [str(word) for word in words])

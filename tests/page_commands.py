@@ -1,5 +1,6 @@
 """Runs the commands of a page in `references/` as an agent would: in a shell, with paths filled in."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -19,6 +20,7 @@ def run_command(command, folder, **values):
     values["SKILL_DIR"] = ROOT
     filled = re.sub(rf'(?<=")({"|".join(values)})\b', lambda found: str(values[found[0]]), command)
     filled = filled.replace("python3", shlex.quote(sys.executable), 1)
-    done = subprocess.run(filled, shell=True, cwd=folder, capture_output=True, encoding="utf-8")
+    env = {**os.environ, "TMPDIR": str(folder)}  # review packets go there
+    done = subprocess.run(filled, shell=True, cwd=folder, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout

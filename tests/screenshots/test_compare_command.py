@@ -70,6 +70,13 @@ def test_the_pictures_show_the_change(compare):
     assert not Path(line["regions"][0]["crop"]).exists()
 
 
+def test_a_keyed_colour_reads_as_black_as_it_does_upstream(command):
+    Image.new("RGB", (8, 8), "magenta").save("keyed.png", transparency=(255, 0, 255))
+    Image.new("RGBA", (8, 8), (255, 0, 255, 0)).save("alpha.png")
+    (line,) = command("compare_screenshots", "keyed.png", "alpha.png", "--json").lines
+    assert (line["id"], line["avgLuminanceCurrent"], line["avgLuminanceCandidate"]) == ("alpha", 0, 72.624)
+
+
 def test_one_pixel_of_a_tall_page_is_not_rounded_away(compare):
     old = authored(200, 8000)
     new = old.copy()

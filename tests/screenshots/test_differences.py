@@ -42,6 +42,16 @@ def test_regions_are_tight_and_largest_first():
     ]
 
 
+def test_a_changed_border_does_not_swallow_a_change_inside_it():
+    old = empty(colour=WHITE)
+    new = cv2.rectangle(old.copy(), (20, 20), (600, 340), (0, 0, 0, 255))
+    new[100:110, 100:110, :3] = 0
+    assert [each.box for each in find_differences(old, new).regions] == [
+        (20, 20, 601, 341),
+        (100, 100, 110, 110),
+    ]
+
+
 def test_noise_everywhere_does_not_swallow_a_real_change():
     old = authored()
     new = old.copy()
@@ -79,7 +89,7 @@ def test_a_pushed_page_has_only_shifted():
 def test_a_scrolled_scene(axis, by, how):
     scene = authored(800, 500)
     old, new = (each[60:-60, 60:-60].copy() for each in (scene, np.roll(scene, by, axis)))
-    assert [each.text for each in find_differences(old, new).regions] == [f"Everything moved {how} px."]
+    assert [each.text for each in find_differences(old, new).shifts] == [f"Everything moved {how} px."]
 
 
 def test_two_gaps_are_two_moves():
@@ -98,12 +108,13 @@ def test_a_change_inside_moved_content_is_found_where_it_now_is():
     assert "only shifted" not in found.summary(False)
 
 
-def test_an_inserted_or_removed_bar_is_more_than_a_shift():
+@pytest.mark.parametrize("y", [0, 143])
+def test_an_inserted_or_removed_bar_is_more_than_a_shift(y):
     plain = text_page()
-    barred = with_gap(plain, 143, 20, (255, 200, 0))
+    barred = with_gap(plain, y, 20, (255, 200, 0))
     for old, new in ((plain, barred), (barred, plain)):
         changed = [each.box for each in find_differences(old, new).regions if each.kind == "changed"]
-        assert changed == [(0, 143, 500, 163)]
+        assert changed == [(0, y, 500, y + 20)]
 
 
 def test_a_moved_box_is_told_from_a_resized_one():
@@ -131,6 +142,7 @@ def test_transparency_and_hidden_colour_are_named():
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
 def test_real_captures_with_known_changes(command, tmp_path):
+    pytest.importorskip("playwright")
     from evals.screenshots.browser import capture_all
 
     where = capture_all(tmp_path)

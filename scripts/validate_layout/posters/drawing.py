@@ -53,7 +53,7 @@ def marked(
     canvas = _Canvas(layout, background)
     pen, font = canvas.pen, ImageFont.load_default(15)
     if saliency is not None:
-        canvas.image.paste(_COLOURS[3], mask=Image.fromarray(saliency // 3).resize(canvas.image.size))
+        _hatch(canvas.image, saliency)
     for each in _back_to_front(layout):
         pen.rectangle(canvas.place(each.box), (255, 255, 255, 70), _INK)
     for finding in findings:
@@ -85,11 +85,18 @@ def mockup(layout: Layout, background: Pixels | None) -> Pixels:
     return np.asarray(canvas.image)
 
 
+def _hatch(image: Image.Image, saliency: Pixels) -> None:
+    """Stripes, since a tint would pass for the picture's own colour."""
+    strength = np.asarray(Image.fromarray(saliency).resize(image.size))
+    stripes = np.add.outer(np.arange(image.height), np.arange(image.width)) % 12 < 3
+    image.paste(_COLOURS[3], mask=Image.fromarray(strength * stripes))
+
+
 def _back_to_front(layout: Layout) -> list[Element]:
     return sorted(layout.elements, key=lambda each: each.category != "underlay")
 
 
-def _with_legend(image: Image.Image, layout: Layout, findings: Sequence[Finding], tinted: bool) -> Pixels:
+def _with_legend(image: Image.Image, layout: Layout, findings: Sequence[Finding], hatched: bool) -> Pixels:
     names = {each.number: each.name for each in layout.elements}
     lines: list[tuple[tuple[int, int, int] | None, str]] = []
     for principle, colour in _COLOURS.items():
@@ -99,12 +106,12 @@ def _with_legend(image: Image.Image, layout: Layout, findings: Sequence[Finding]
                 (colour, f"{principle}. {PRINCIPLES[principle].capitalize()}" if principle else "Also")
             )
             faults = [_FAULTS[each.kind].format(*map(names.get, each.elements)) for each in own]
-            nothing = "not checked: no background" if principle == 3 and not tinted else "kept"
+            nothing = "not checked: no background" if principle == 3 and not hatched else "kept"
             shown = _LEGEND_LINES // len(_COLOURS) - 1
             more = [f"and {len(faults) - shown} more"] * (len(faults) > shown)
             lines += [(None, text) for text in faults[:shown] + more or [nothing]]
-    if tinted:
-        lines += [(None, ""), (None, "The pink tint is the saliency map.")]
+    if hatched:
+        lines += [(None, ""), (None, "Pink stripes mark the subject.")]
     sheet = Image.new("RGB", (image.width + _LEGEND_WIDTH, max(image.height, 24 + 22 * len(lines))), "white")
     sheet.paste(image)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(16)

@@ -1,5 +1,6 @@
 """The pictures of a pair, under upstream's names and in its colours."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -83,7 +84,7 @@ def enlarged_crop(current: Pixels, candidate: Pixels, region: Region) -> Pixels:
     """The reference on the left or on top, the candidate beside or below it."""
     old_view, new_view = region_views(region, Box.frame(current))
     longest = max(new_view.width, new_view.height)
-    scale = max(1, _CROP_SIDE // longest) if longest <= _LONGEST_CROP else _LONGEST_CROP / longest
+    scale = max(1, _CROP_SIDE // longest) / math.ceil(longest / _LONGEST_CROP)  # whole factors stay sharp
     size = (max(1, round(new_view.width * scale)), max(1, round(new_view.height * scale)))
     method = cv2.INTER_NEAREST if scale >= 1 else cv2.INTER_AREA
     first, second = (

@@ -3,10 +3,28 @@
 from pathlib import Path
 from typing import Any
 
+from validate_layout.screenshots.change import COLOUR_BITS, packed
 from validate_layout.shared.arrays import Pixels
 from validate_layout.shared.errors import InputError
+from validate_layout.shared.files import open_to_read
 from validate_layout.shared.pictures import read_stored
 from validate_layout.shared.scene import flagged, scene_metrics
+
+_PNG_TYPES_WITHOUT_ALPHA = (0, 2)  # grey, RGB
+
+
+def read_capture(path: Path) -> Pixels:
+    """As upstream decodes it: where a PNG names one colour as transparent, that colour reads as black."""
+    rgba = read_stored(path)
+    with open_to_read(path) as file:
+        head = file.read(26)
+    if (
+        head.startswith(b"\x89PNG")
+        and head[25] in _PNG_TYPES_WITHOUT_ALPHA
+        and packed(rgba).min() <= COLOUR_BITS
+    ):
+        rgba[rgba[..., 3] == 0] = 0
+    return rgba
 
 
 def scene_of(rgba: Pixels) -> tuple[dict[str, float] | None, dict[str, str]]:

@@ -11,7 +11,7 @@ import numpy as np
 from validate_layout.screenshots import artifacts
 from validate_layout.screenshots.areas import Area, Spec
 from validate_layout.screenshots.boxes import Box
-from validate_layout.screenshots.captures import scene_of
+from validate_layout.screenshots.captures import read_capture, scene_of
 from validate_layout.screenshots.change import packed
 from validate_layout.screenshots.metrics import measure, rounded
 from validate_layout.screenshots.pairs import Pair
@@ -19,7 +19,7 @@ from validate_layout.screenshots.regions import Region, find_differences
 from validate_layout.screenshots.sizes import size_mismatch
 from validate_layout.shared.arrays import Pixels
 from validate_layout.shared.errors import InputError
-from validate_layout.shared.pictures import picture_size, read_stored, write_png
+from validate_layout.shared.pictures import picture_size, write_png
 
 ENLARGED_REGIONS = 6
 _BYTES_PER_PIXEL = 30  # two RGBA pictures, six grey maps and the masks
@@ -45,7 +45,7 @@ def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
     """A result in upstream's shape, with our additions. An unequal pair has `error` and no metrics."""
     _keep_freed_memory()
     with ThreadPoolExecutor(settings.threads) as pool:
-        current, candidate = pool.map(read_stored, (pair.reference, pair.candidate))
+        current, candidate = pool.map(read_capture, (pair.reference, pair.candidate))
         result: dict[str, Any] = {
             "id": pair.id,
             "current": str(pair.reference),

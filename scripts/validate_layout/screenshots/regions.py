@@ -84,7 +84,7 @@ def find_differences(current: Pixels, candidate: Pixels, ignored: Sequence[Box] 
     for least in (FAINT + 1, 1):
         boxes, found = _clusters(change >= least)
         count += found
-        for box in boxes:  # smallest first, so that an outline doesn't swallow a change inside it
+        for box in boxes:
             near = box.grown(_FRINGE).within(frame)
             box = Box.around(change[near.at]).moved(near.x0, near.y0)
             if box.empty:
@@ -99,7 +99,11 @@ def find_differences(current: Pixels, candidate: Pixels, ignored: Sequence[Box] 
 
 
 def _clusters(mask: Mask) -> tuple[list[Box], int]:
-    """The boxes of the largest clusters, smallest first, and how many clusters there are."""
+    """The boxes of the largest clusters, and how many clusters there are.
+
+    A box takes in all that earlier ones left inside it. So a solid change comes before the islands in it,
+    and an outline after what it surrounds.
+    """
     area = Box.around(mask)
     if area.empty:
         return [], 0
@@ -108,15 +112,18 @@ def _clusters(mask: Mask) -> tuple[list[Box], int]:
     cells = padded.view(np.uint64).reshape(-1, _CELL, padded.shape[1] // _CELL).max(axis=1) > 0
     joined = cv2.dilate(cells.view(np.uint8), np.ones((2, 2), np.uint8))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(joined)
-    boxes = []
+    solid: list[Box] = []
+    outlines: list[Box] = []
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MAX_REGIONS]:
         x, y, width, height = stats[label, :4].tolist()
         own = Box.around(
             (labels[y : y + height, x : x + width] == label) & cells[y : y + height, x : x + width]
         )
         rough = Box(*(side * _CELL for side in own.moved(x, y)))
-        boxes.append(Box.around(mask[rough.at]).moved(area.x0 + rough.x0, area.y0 + rough.y0))
-    return sorted(boxes, key=lambda box: box.width * box.height), count - 1
+        box = Box.around(mask[rough.at]).moved(area.x0 + rough.x0, area.y0 + rough.y0)
+        is_solid = stats[label, cv2.CC_STAT_AREA] > width * height / 2
+        (solid if is_solid else outlines).append(box)
+    return solid + outlines[::-1], count - 1
 
 
 def _region(box: Box, change: Pixels, current: Pixels, candidate: Pixels, shifts: list[Shift]) -> Region:

@@ -5,7 +5,7 @@ from typing import Any
 
 from validate_layout.screenshots.artifacts import over_checks, region_views
 from validate_layout.screenshots.boxes import Box
-from validate_layout.screenshots.regions import Region
+from validate_layout.screenshots.regions import MINOR_KINDS, Region
 from validate_layout.screenshots.results import Result
 from validate_layout.shared import files, packet
 from validate_layout.shared.errors import InputError
@@ -22,7 +22,9 @@ def make_packet(result_path: Path) -> packet.Packet:
         paths = {side: result_path.resolve().parent / result[side] for side in _ROLES}
         hashes = {side: result["hashes"][side] for side in _ROLES}
         common = Box(0, 0, result["dimensions"]["width"], result["dimensions"]["height"])
-        views = [region_views(_region(each), common) for each in result["regions"][:_PLACES]]
+        regions = [_region(each) for each in result["regions"][:_PLACES]]
+        telling = [each for each in regions if each.kind not in MINOR_KINDS] or regions
+        views = [region_views(each, common) for each in telling]
     except (KeyError, TypeError, ValueError):
         raise InputError.about(result_path, "is damaged; compare the pair again") from None
     pictures = []

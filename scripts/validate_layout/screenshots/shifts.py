@@ -76,9 +76,12 @@ class _Account:
         if source.empty or np.count_nonzero(evidence[source.at]) < self.least:
             return False
         unexplained = changed & ~(self.left & self.arrived)
-        # What crossed the edge of the frame can't be checked, and is taken to have moved along.
-        self.left[_off_frame(swept, frame, dx, dy, source).at] = True
-        self.arrived[_off_frame(swept, frame, -dx, -dy, target).at] = True
+        # A page runs on past the bottom and the right of its frame, so what crossed those edges moved along.
+        # What appears or vanishes at the top or the left is a change: a banner, say.
+        for box, accounted in ((source, self.left), (target, self.arrived)):
+            x1 = swept.x1 if room.x1 == possible.x1 and dx else box.x1
+            y1 = swept.y1 if room.y1 == possible.y1 and dy else box.y1
+            accounted[box.y0 : y1, box.x0 : x1] = True
         misfit = ~fits[source.at] & (changed[source.at] | changed[target.at])
         self.misfits.append(gap[source.at] * misfit)
         pixels = int(np.count_nonzero(unexplained[swept.at]))
@@ -115,16 +118,6 @@ class _Account:
             inside = (y >= 0) & (y < box.height) & (x >= 0) & (x < box.width)
             intact[inside] |= misfit[y[inside], x[inside]] == 0
         return intact
-
-
-def _off_frame(swept: Box, frame: Box, dx: int, dy: int, inside: Box) -> Box:
-    """`inside`, extended to each edge of the frame that the move pushes content across."""
-    return Box(
-        swept.x0 if swept.x0 + dx < frame.x0 else inside.x0,
-        swept.y0 if swept.y0 + dy < frame.y0 else inside.y0,
-        swept.x1 if swept.x1 + dx > frame.x1 else inside.x1,
-        swept.y1 if swept.y1 + dy > frame.y1 else inside.y1,
-    )
 
 
 def _best_run(evidence: Mask, fits: Mask, axis: int) -> slice:
