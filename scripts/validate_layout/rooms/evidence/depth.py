@@ -37,8 +37,8 @@ class Comparison:
     def both_ways(self) -> tuple[tuple[Side, Side], ...]:
         return (self.reference, self.render), (self.render, self.reference)
 
-    def nearer(self, side: Side, other: Side, steps: float = 1) -> Mask:
-        return self.pair.known & (side.disparity - other.disparity > steps * self.step)
+    def nearer(self, side: Side, other: Side) -> Mask:
+        return self.pair.known & (side.disparity - other.disparity > self.step)
 
     def looks_unchanged(self, region: Mask) -> bool:
         one, other = self.reference.look, self.render.look
@@ -50,15 +50,12 @@ class Comparison:
 
 
 def compare(pair: DepthPair, looks: tuple[Look, Look] | None) -> Comparison:
-    sides = [
-        Side(name, blur(disparity, 0.7), find_walls(blur(disparity, 0.7)), look)
-        for name, disparity, look in zip(
-            ("reference", "render"), (pair.reference, pair.render), looks or (None, None), strict=True
-        )
-    ]
+    one, other = blur(pair.reference, 0.7), blur(pair.render, 0.7)
+    reference = Side("reference", one, find_walls(one), looks[0] if looks else None)
+    render = Side("render", other, find_walls(other), looks[1] if looks else None)
     # The lower quartile, since new furniture may change most of the map. For noise it is a third of sigma.
-    noise = 3 * float(np.percentile(abs(sides[0].disparity - sides[1].disparity)[pair.known][::3], 25))
-    return Comparison(pair, sides[0], sides[1], max(LEAST_STEP, 3 * noise))
+    noise = 3 * float(np.percentile(abs(one - other)[pair.known][::3], 25))
+    return Comparison(pair, reference, render, max(LEAST_STEP, 3 * noise))
 
 
 def regions(mask: Mask, least_share: float, *, narrowest: int = 3, bridge: int = 1) -> Iterator[Mask]:
