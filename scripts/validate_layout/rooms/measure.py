@@ -37,7 +37,7 @@ def measure(
     kind: FramingKind = "mirrored" if fit.mirrored else "same" if drift < 0.015 else "reframed"
     framing = Framing(kind, float(abs(np.linalg.det(homography)) ** 0.5), visible_share(homography))
     findings = _lost_lines(reference, render, homography, ignore)
-    score = 0.0 if fit.mirrored else float(np.clip(fit.agreement * 1.5, 0, 1))
+    score = 0.0 if fit.mirrored else float(np.clip(fit.agreement * 2, 0, 1))
     verdict: Verdict = "PASS" if score > 0.6 else "REVIEW" if score > 0.25 else "FAIL"
     advice = "The layout is kept." if verdict == "PASS" else "Raise the control strength and render again."
     return Measurement(verdict, score, framing, findings, advice, "", homography)

@@ -9,6 +9,7 @@ from validate_layout.shared.arrays import Floats, Pixels
 NOISE_SLOPE = 0.5
 # An edge is weighed against the contrast within this many pixels.
 CONTRAST_REACH = 6.0
+OPPONENTS = np.array([[0.30, 0.59, 0.11], [0.5, -0.5, 0.0], [0.25, 0.25, -0.5]], np.float32)
 
 
 def blur(image: Floats, sigma: float) -> Floats:
@@ -20,19 +21,32 @@ def resized(image: Floats, size: tuple[int, int]) -> Floats:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
 
 
+def halved(image: Floats) -> Floats:
+    """By exactly two, which OpenCV does several times faster than any ratio near it."""
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+
+
 def size_with_area(width: float, height: float, side: float) -> tuple[int, int]:
-    """The size of this shape that has the area of a square with that side."""
+    """The size of this shape that has the area of a square with that side; it can be halved twice."""
     factor = side / (width * height) ** 0.5
-    return max(8, round(width * factor)), max(8, round(height * factor))
+    return max(8, 4 * round(width * factor / 4)), max(8, 4 * round(height * factor / 4))
+
+
+def exposure_gain(picture: Pixels) -> float:
+    # A dark picture is lifted only so far: beyond that its noise would pass for edges.
+    return 230 / max(float(np.percentile(picture[::4, ::4] @ OPPONENTS[0], 98)), 90.0)
 
 
 def tones(picture: Pixels) -> Floats:
     """Lightness and two colour opponents, with the exposure taken out."""
-    rgb = picture.astype(np.float32)
-    opponents = np.array([[0.30, 0.59, 0.11], [0.5, -0.5, 0.0], [0.25, 0.25, -0.5]], np.float32)
-    mixed = cv2.transform(rgb, opponents)
-    # A dark picture is lifted only so far: beyond that its noise would pass for edges.
-    return mixed * np.float32(230 / max(float(np.percentile(mixed[::4, ::4, 0], 98)), 90.0))
+    return cv2.transform(picture.astype(np.float32), OPPONENTS * exposure_gain(picture))
+
+
+def surfaces(tone: Floats) -> Floats:
+    """The tones without fine pattern: a median takes out grout, slats and window bars, and keeps walls."""
+    height, width = tone.shape[:2]
+    return resized(cv2.medianBlur(halved(tone), 5), (width, height))
 
 
 def orientation_field(tone: Floats) -> Floats:

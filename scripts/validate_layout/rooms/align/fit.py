@@ -12,8 +12,8 @@ from validate_layout.shared.arrays import Floats
 
 GUESSES_REFINED = 3
 MIRROR = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
-# Most renders keep the frame, so another placement must be better by this factor.
-HOME_ADVANTAGE = 1.12
+# Most renders keep the frame, so another placement must agree this much better.
+HOME_ADVANTAGE = 0.03
 # Rooms are often nearly symmetric, so the mirror image must be better by this factor.
 MIRROR_MARGIN = 1.5
 
@@ -31,7 +31,7 @@ def align(reference: Study, render: Study) -> Alignment:
     homography, score = _best_fit(reference, render, straight)
     if flipped[0].correlation > straight[0].correlation:
         other, other_score = _best_fit(reference, mirrored(render), flipped)
-        if other_score > max(MIRROR_MARGIN * score, 0.12):
+        if other_score > max(MIRROR_MARGIN * score, 0.18):
             return Alignment(MIRROR @ other, other_score, True, flipped[0].correlation)
     return Alignment(homography, score, False, straight[0].correlation)
 
@@ -51,12 +51,8 @@ def _best_fit(reference: Study, render: Study, guesses: list[Guess]) -> tuple[Fl
             starts.append(guess.homography)
     fits = [np.eye(3), *(refine(reference, forward, render, start) for start in starts)]
     scores = [both_ways(fit) for fit in fits]
-    favoured = [
-        score * (HOME_ADVANTAGE if _distance(fit, fits[0]) < 0.01 else 1)
-        for fit, score in zip(fits, scores, strict=True)
-    ]
-    favoured[0] *= 1.02
-    best = int(np.argmax(favoured))
+    handicaps = [HOME_ADVANTAGE * min(1, _distance(fit, fits[0]) / 0.012) for fit in fits]
+    best = int(np.argmax(np.subtract(scores, handicaps)))
     return fits[best], scores[best]
 
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import blur
+from validate_layout.rooms.align.field import resized
 from validate_layout.shared.arrays import Floats
 
 SHORTEST_PIECE = 10.0
@@ -15,17 +15,19 @@ GAP = 10.0
 
 def find_lines(tone: Floats) -> Floats:
     """Segments as an (n, 2, 2) array of end points in pixels, longest first."""
-    light = tone[..., 0]
-    detail = light - blur(light, 4.0)
-    # Faint detail is raised and strong detail held back, so that 8 bits keep a white-on-white corner.
-    evened = 128 + 0.35 * (light - 128) + 70 * detail / (blur(np.abs(detail), 5.0) * 2 + 7)
-    detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, 0.8, 0.7, 1.6)
-    found = detector.detect(np.clip(evened, 0, 255).astype(np.uint8))[0]
-    if found is None:
-        return np.zeros((0, 2, 2), np.float32)
-    pieces = found.reshape(-1, 2, 2)
-    lines = _join(_longest_first(pieces, SHORTEST_PIECE))
-    return _longest_first(lines[~_on_border(lines, light.shape)], SHORTEST_LINE)
+    height, width = tone.shape[:2]
+    pieces = [_detect(tone[..., 0], 0.8)]
+    # Two walls can differ in colour alone.
+    half = resized(tone, (width // 2, height // 2))
+    pieces += [_detect(128 + half[..., channel], 1.0) * 2 + 0.5 for channel in (1, 2)]
+    lines = _join(_longest_first(np.concatenate(pieces), SHORTEST_PIECE))
+    return _longest_first(lines[~_on_border(lines, tone.shape)], SHORTEST_LINE)
+
+
+def _detect(plane: Floats, scale: float) -> Floats:
+    detector = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, scale, 0.7, 0.6 if scale < 1 else 1.2)
+    found = detector.detect(np.clip(plane + 0.5, 0, 255).astype(np.uint8))[0]
+    return np.zeros((0, 2, 2), np.float32) if found is None else found.reshape(-1, 2, 2)
 
 
 def lengths(lines: Floats) -> Floats:
@@ -63,26 +65,36 @@ def _on_border(lines: Floats, shape: tuple[int, ...]) -> Floats:
 
 def _join(pieces: Floats) -> Floats:
     """Each piece, longest first, takes in those that continue or double it."""
+    along, length = directions(pieces), lengths(pieces)
+    spans = []
+    taken: set[int] = set()
+    for index, others in enumerate(_in_line(pieces)):
+        if index in taken:
+            continue
+        low, high = 0.0, float(length[index])
+        while near := [o for o in others if o[0] not in taken and o[1] < high + GAP and o[2] > low - GAP]:
+            taken.update(o[0] for o in near)
+            low, high = min(low, *(o[1] for o in near)), max(high, *(o[2] for o in near))
+        spans.append((index, low, high))
+    table = np.array(spans, np.float32).reshape(-1, 3)
+    kept = table[:, 0].astype(int)
+    return pieces[kept, :1] + table[:, 1:, None] * along[kept, None]
+
+
+def _in_line(pieces: Floats) -> list[list[tuple[int, float, float]]]:
+    """For each piece, the shorter ones on its line, with where along it they start and end."""
     along, across = directions(pieces), normals(pieces)
-    ends = pieces.reshape(-1, 2).T
-    count = len(pieces)
-    aside = np.abs(across @ ends - (across * pieces[:, 0]).sum(axis=1)[:, None])
-    in_line = (np.maximum(aside[:, 0::2], aside[:, 1::2]) < SIDEWAYS) & (np.abs(along @ along.T) > 0.995)
-    free = np.ones(count, bool)
-    joined = []
-    for index in range(count):
-        if not free[index]:
-            continue
-        free[index] = False
-        others = np.flatnonzero(in_line[index] & free)
-        if not len(others):
-            joined.append(pieces[index])
-            continue
-        start = pieces[index, 0]
-        spans = np.sort((pieces[others] - start) @ along[index], axis=1)
-        low, high = 0.0, float((pieces[index, 1] - start) @ along[index])
-        while (near := free[others] & (spans[:, 0] < high + GAP) & (spans[:, 1] > low - GAP)).any():
-            free[others[near]] = False
-            low, high = min(low, spans[near, 0].min()), max(high, spans[near, 1].max())
-        joined.append(start + np.outer([low, high], along[index]))
-    return np.array(joined, np.float32).reshape(-1, 2, 2)
+    offsets = across @ pieces.mean(axis=1).T
+    offsets -= offsets.diagonal()[:, None].copy()
+    one, other = np.divmod(np.flatnonzero(np.abs(offsets) < SIDEWAYS), max(len(pieces), 1))
+    alike = (other > one) & (np.abs((along[one] * along[other]).sum(axis=1)) > 0.995)
+    one, other = one[alike], other[alike]
+    ends = pieces[other] - pieces[one, :1]
+    close = np.abs((ends * across[one, None]).sum(axis=2)).max(axis=1, initial=0) < SIDEWAYS
+    spans = np.sort((ends * along[one, None]).sum(axis=2), axis=1)[close]
+    found: list[list[tuple[int, float, float]]] = [[] for _ in pieces]
+    for first, second, (start, end) in zip(
+        one[close].tolist(), other[close].tolist(), spans.tolist(), strict=True
+    ):
+        found[first].append((second, start, end))
+    return found

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from validate_layout.rooms.align.field import doubled, sample
 from validate_layout.rooms.align.lines import lengths, normals, points_along
@@ -15,7 +16,7 @@ POINTS_A_STRETCH = 5
 MOST_STRETCHES = 450
 OFFSETS = np.arange(-14, 15, dtype=np.float32)
 # How far a stretch looks for its edge, in pixels, round by round.
-REACHES = ((8.0, 6.0, 5.0, 4.0), (5.0, 4.0, 3.0, 3.0), (3.0, 2.0, 1.5, 1.5))
+REACHES = ((8.0, 6.0, 5.0, 4.0), (5.0, 4.0, 3.0, 3.0), (3.0, 2.0, 1.5, 1.5, 1.5))
 # Zoom and shift are free. Turn, shear and tilt are rare, so they must be earned.
 STIFFNESS = np.array([0.002, 0.03, 0.0, 0.03, 0.002, 0.0, 0.03, 0.03])
 
@@ -38,7 +39,10 @@ def stretches_of(view: Study) -> Stretches:
     own = _profiles(centre, normal, np.eye(3), view)[2]
     # One slat among many fits anywhere, so it counts for little.
     alone = own[:, np.abs(OFFSETS) <= 3].sum(axis=1) / (own.sum(axis=1) + 0.1)
-    return Stretches(centre, normal, weight * alone, own - own.mean(axis=1, keepdims=True))
+    # A line between two surfaces outlasts a restyle more often than a line drawn on one.
+    flanks = sample(view.surfaces, centre[:, None] + np.array([[-6], [6]]) * normal[:, None])
+    step = np.minimum(np.linalg.norm(flanks[:, 0] - flanks[:, 1], axis=1), 15) + 5
+    return Stretches(centre, normal, weight * alone * step / 15, own - own.mean(axis=1, keepdims=True))
 
 
 def refine(reference: Study, stretches: Stretches, render: Study, rough: Floats) -> Floats:
@@ -47,6 +51,7 @@ def refine(reference: Study, stretches: Stretches, render: Study, rough: Floats)
     centred /= WORKING_SIDE / 2
     for reaches in REACHES:
         centre, normal, response = _profiles(stretches.centre, stretches.normal, homography, render)
+        response = _matched(stretches.profile, response)
         slopes = _slopes(project(centred, centre), normal)
         step = np.zeros(8)
         for reach in reaches:
@@ -66,7 +71,8 @@ def agreement(reference: Study, stretches: Stretches, render: Study, homography:
     likeness = (own * other).sum(axis=1) / np.sqrt(
         ((own**2).sum(axis=1) + 0.02) * ((other**2).sum(axis=1) + 0.02)
     )
-    return float(likeness @ stretches.weight / max(stretches.weight.sum(), 3.0))
+    # Cubed, so that a few exact matches beat many half ones.
+    return float(np.maximum(likeness, 0) ** 3 @ stretches.weight / max(stretches.weight.sum(), 3.0))
 
 
 def _profiles(
@@ -83,6 +89,15 @@ def _profiles(
     field = sample(render.field, grid).reshape(len(centre), POINTS_A_STRETCH, len(OFFSETS), 2).mean(axis=1)
     response = np.maximum((field @ doubled(normal)[:, :, None].astype(np.float32))[..., 0], 0)
     return centre, normal, response**2
+
+
+def _matched(own: Floats, other: Floats) -> Floats:
+    """How well a stretch's own edges fit at each offset, so that a frame's double edge finds its double."""
+    reach, middle = 5, len(OFFSETS) // 2
+    pattern = np.maximum(own[:, middle - reach : middle + reach + 1], 0)
+    pattern /= pattern.sum(axis=1, keepdims=True) + 1e-3
+    windows = sliding_window_view(np.pad(other, ((0, 0), (reach, reach))), 2 * reach + 1, axis=1)
+    return 1.5 * np.einsum("nok,nk->no", windows, pattern)
 
 
 def _slopes(position: Floats, normal: Floats) -> Floats:

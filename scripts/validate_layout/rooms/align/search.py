@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import blur, resized, size_with_area
+from validate_layout.rooms.align.field import blur, halved, resized, size_with_area
 from validate_layout.shared.arrays import Floats
 
 SEARCH_SIDE = 72
@@ -22,14 +22,15 @@ class Guess:
 
 def coarse_guesses(reference: Floats, render: Floats) -> tuple[list[Guess], list[Guess]]:
     """The best placement at each zoom, best first: for the render as it is, and for its mirror image."""
+    reference, render = halved(reference), halved(render)
     size = size_with_area(render.shape[1], render.shape[0], SEARCH_SIDE)
     target = _distinct(resized(render, size))
     flipped = target[:, ::-1] * np.array([1, -1], np.float32)
     source = resized(reference, size_with_area(reference.shape[1], reference.shape[0], 2 * SEARCH_SIDE))
-    shapes = [size]
-    unstretched = size_with_area(reference.shape[1], reference.shape[0], SEARCH_SIDE)
-    if abs(np.log(unstretched[0] / size[0])) > 0.02:
-        shapes.append(unstretched)
+    shapes: list[tuple[float, float]] = [size]
+    stretch = (reference.shape[1] * render.shape[0] / (reference.shape[0] * render.shape[1])) ** 0.5
+    if abs(np.log(stretch)) > 0.02:
+        shapes.append((size[0] * stretch, size[1] / stretch))
     widest = np.max(shapes, axis=0) * ZOOMS[-1]
     # Wrapped-round shifts only collide where the overlap is too small to count.
     padded = tuple(

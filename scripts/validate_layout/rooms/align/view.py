@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import orientation_field, resized, size_with_area, tones
+from validate_layout.rooms.align.field import (
+    halved,
+    orientation_field,
+    resized,
+    size_with_area,
+    surfaces,
+    tones,
+)
 from validate_layout.rooms.align.lines import find_lines
 from validate_layout.shared.arrays import Floats, Pixels
 
@@ -19,6 +26,7 @@ class Study:
     shown: Pixels  # for the findings picture
     picture: Pixels
     tone: Floats
+    surfaces: Floats
     field: Floats
     lines: Floats
 
@@ -32,17 +40,19 @@ def study(pixels: Pixels) -> Study:
     shown = _reduced(pixels, size_with_area(width, height, SHOWN_SIDE))
     picture = resized(shown, size_with_area(width, height, WORKING_SIDE))
     tone = tones(picture)
-    return Study(shown, picture, tone, orientation_field(tone), find_lines(tone))
+    return Study(shown, picture, tone, surfaces(tone), orientation_field(tone), find_lines(tone))
 
 
 def mirrored(view: Study) -> Study:
     field = view.field[:, ::-1] * np.array([1, -1], np.float32)
     lines = view.lines * np.array([-1, 1], np.float32) + np.array([view.size[0] - 1, 0], np.float32)
-    return Study(cv2.flip(view.shown, 1), cv2.flip(view.picture, 1), cv2.flip(view.tone, 1), field, lines)
+    shown, picture, tone, plain = (
+        cv2.flip(a, 1) for a in (view.shown, view.picture, view.tone, view.surfaces)
+    )
+    return Study(shown, picture, tone, plain, field, lines)
 
 
 def _reduced(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    # Halving has a fast path in OpenCV that other ratios lack.
     while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        pixels = halved(pixels)
     return resized(pixels, size)
