@@ -2,7 +2,7 @@
 
 import argparse
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from validate_layout.rooms.verdict.with_depth import with_depth
 class Outcome:
     id: str
     faulty: bool
-    verdicts: tuple[str, str]  # from the pictures, and with depth
+    verdicts: tuple[str, str, str]  # from the pictures, with depth, and from depth's findings alone
     seconds: tuple[float, float]  # of CPU: the pictures, and what depth adds
 
 
@@ -31,7 +31,9 @@ def judge(seed: int, kind: str) -> Outcome:
     middle = time.process_time()
     both = with_depth(alone, reference_depth, render_depth, studies=studies)
     seconds = (middle - start, time.process_time() - middle)
-    return Outcome(case.id, kind in FAULTS, (alone.verdict, both.verdict), seconds)
+    trusting = replace(alone, verdict="PASS", findings=())
+    depth_only = with_depth(trusting, reference_depth, render_depth, studies=studies)
+    return Outcome(case.id, kind in FAULTS, (alone.verdict, both.verdict, depth_only.verdict), seconds)
 
 
 def table(outcomes: list[Outcome]) -> str:
@@ -40,9 +42,9 @@ def table(outcomes: list[Outcome]) -> str:
         "faithful rooms that FAIL": ([o for o in outcomes if not o.faulty], "FAIL"),
         "left to REVIEW": (outcomes, "REVIEW"),
     }
-    lines = ["| | pictures only | with depth |", "|---|---|---|"]
+    lines = ["| | pictures only | with depth | depth's findings alone |", "|---|---|---|---|"]
     for title, (group, verdict) in rows.items():
-        counts = [sum(o.verdicts[column] == verdict for o in group) for column in (0, 1)]
+        counts = [sum(o.verdicts[column] == verdict for o in group) for column in range(3)]
         lines.append(
             f"| {title} | " + " | ".join(f"{n / len(group):.1%} ({n} of {len(group)})" for n in counts) + " |"
         )

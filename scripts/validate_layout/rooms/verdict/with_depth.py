@@ -112,13 +112,9 @@ def _same_place(one: Box, other: Box) -> bool:
 
 def _eased(measurement: Measurement, seen: list[Finding]) -> Verdict:
     """The pictures' verdict, once depth has shown the same walls and explained what it can."""
-    if tuple(seen) != measurement.findings:
-        return min(measurement.verdict, _verdict_of(seen), key=_GRAVITY.index)
-    return (
-        _verdict_of(seen)
-        if measurement.verdict == "REVIEW" and _verdict_of(seen) == "PASS"
-        else measurement.verdict
-    )
+    if measurement.verdict == "FAIL" and tuple(seen) == measurement.findings:
+        return "FAIL"
+    return min(measurement.verdict, _verdict_of(seen), key=_GRAVITY.index)
 
 
 def _verdict_of(findings: list[Finding]) -> Verdict:
