@@ -5,25 +5,23 @@ Exit status: 0 all PASS, 1 any FAIL, 3 any REVIEW and no FAIL, 2 a wrong call or
 
 import argparse
 import os
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from validate_layout.rooms.output import summary
-from validate_layout.rooms.output.notes import append_entry
-from validate_layout.rooms.output.notes_file import NotesFile
-from validate_layout.rooms.pipeline import validate_pairs
+from validate_layout.rooms.output.delivery import Delivery
+from validate_layout.rooms.output.report import check_report_path
+from validate_layout.rooms.pipeline import reviewed, validate_pairs
 from validate_layout.rooms.project import Project, find_project
 from validate_layout.rooms.read.folders import loose_pairs
 from validate_layout.rooms.read.ignore import parse_region, read_mask
+from validate_layout.rooms.read.pair_depth import PairDepth, with_named_depth
 from validate_layout.rooms.read.pairs_file import read_pairs
 from validate_layout.rooms.read.project_pairs import project_pairs, with_ignored
-from validate_layout.rooms.request import GATES, Options, Outcome, Pair, Unusable
-from validate_layout.shared import console
+from validate_layout.rooms.request import GATES, NEAR_ENDS, REVIEWS, Options, Pair, Unusable
 from validate_layout.shared.batch import add_jobs_option
 from validate_layout.shared.errors import InputError
+from validate_layout.shared.fal import Account, add_fal_options
 from validate_layout.shared.files import absolute, is_picture_name
-from validate_layout.shared.tables import write_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,13 +58,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "repeatable, and a project remembers it for the room",
     )
     add("--forget-ignore", action="store_true", help="forget what the project remembers of --ignore")
-    add("--offline", action="store_true", help="send no picture anywhere")
+
+    depth = parser.add_argument_group("depth and fal.ai", "With FAL_KEY set, missing maps are fetched.")
+    add = depth.add_argument
+    add("--reference-depth", type=Path, metavar="FILE", help="the reference's depth map")
+    add("--render-depth", type=Path, metavar="FILE", help="the depth map of the one render")
+    add("--depth-near", choices=NEAR_ENDS, help="which values of a map are near (default: inferred)")
+    add("--require-depth", action="store_true", help="a render without both maps is an error")
+    add_fal_options(depth)
+    add("--review", choices=REVIEWS, help="have a hosted vision model look at each REVIEW, or at all")
+    add("--offline", action="store_true", help="send no picture anywhere; maps at hand are still used")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, metavar="DIR", help="the folder for diff_* files (default: beside each render)")
     add("--no-images", action="store_true", help="write no pictures")
     add("--json", action="store_true", help="print one line of JSON for each render")
     add("--csv", type=Path, metavar="FILE", help="also write a table for a spreadsheet")
+    add("--report", type=Path, metavar="FILE.html", help="also write one self-contained page")
+    add("--client", action="store_true", help="leave rejects and numbers out of the report")
 
     batches = parser.add_argument_group("batches")
     add_jobs_option(batches)
@@ -76,7 +85,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     options = Options(
-        args.gate, args.threshold, args.img2img, args.keep_furniture, not args.no_images, args.force
+        gate=args.gate,
+        threshold=args.threshold,
+        img2img=args.img2img,
+        keep_furniture=args.keep_furniture,
+        images=not args.no_images,
+        force=args.force,
+        depth_near=args.depth_near,
+        require_depth=args.require_depth,
+        review=args.review,
     )
     _check_call(args)
     # We keep the cores busy with whole pairs. OpenCV's own threads would spin on them, waiting for work.
@@ -84,11 +101,20 @@ def run(args: argparse.Namespace) -> int:
     # With a heap for each thread, as glibc makes them, a worker's memory creeps up over a long batch.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     project = None if args.project is None else find_project(args.project, args.root)
-    pairs = _pairs(args, project)
     # Renders named one by one are answered in that order; a long list, as each finishes.
     ordered = not args.pairs and not any(path.is_dir() for path in args.pictures)
-    outcomes = validate_pairs(pairs, options, jobs=args.jobs, dask_address=args.dask, ordered=ordered)
-    return _deliver(outcomes, args, NotesFile(project.notes) if project else None)
+    with Account(offline=args.offline, max_calls=args.max_fetches) as account:
+        depth = PairDepth(account, args.depth_model, required=args.require_depth, project=project)
+        pairs = _pairs(args, project)
+        if args.reference_depth or args.render_depth:
+            pairs = with_named_depth(pairs, args.reference_depth, args.render_depth)
+        outcomes = validate_pairs(
+            pairs, options, depth, jobs=args.jobs, dask_address=args.dask, ordered=ordered
+        )
+        delivery = Delivery(
+            account, project, as_json=args.json, csv=args.csv, report=args.report, client=args.client
+        )
+        return delivery.deliver(reviewed(outcomes, options, account))
 
 
 def _check_call(args: argparse.Namespace) -> None:
@@ -101,12 +127,18 @@ def _check_call(args: argparse.Namespace) -> None:
             raise InputError("--forget-ignore needs --project")
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
+    if args.report:
+        check_report_path(args.report)
+    elif args.client:
+        raise InputError("--client needs --report FILE.html")
     if args.out and args.out.exists() and not args.out.is_dir():
         raise InputError.about(args.out, "is a file, and --out takes a folder")
     if args.csv and args.csv.is_dir():
         raise InputError.about(args.csv, "is a folder, and --csv takes a file")
     if args.csv and args.csv.exists():
-        inputs = filter(None, [args.pairs, args.reference, *args.pictures])
+        inputs = filter(
+            None, [args.pairs, args.reference, args.reference_depth, args.render_depth, *args.pictures]
+        )
         if is_picture_name(args.csv) or any(path.exists() and path.samefile(args.csv) for path in inputs):
             raise InputError.about(args.csv, "--csv would overwrite this input; give it another name")
 
@@ -127,45 +159,3 @@ def _pairs(args: argparse.Namespace, project: Project | None) -> list[Pair | Unu
         reference, *renders = [args.reference, *args.pictures] if args.reference else args.pictures
         pairs = loose_pairs(reference, renders, out)
     return [replace(pair, ignore=regions) if regions and isinstance(pair, Pair) else pair for pair in pairs]
-
-
-def _deliver(outcomes: Iterable[Outcome], args: argparse.Namespace, notes: NotesFile | None) -> int:
-    """Print, note and count each outcome as it comes."""
-    tally = summary.Tally()
-    rows = []
-    notes_problem = None
-    try:
-        for outcome in outcomes:
-            tally.add(outcome)
-            if notes and outcome.result["overall"] != "ERROR":
-                try:
-                    append_entry(notes, outcome.result)
-                except InputError as error:  # the verdicts still print, and the next run adds the entries
-                    notes_problem = error
-            _show(outcome, as_json=args.json)
-            if args.csv:
-                rows.append(summary.csv_row(outcome.result))
-    except KeyboardInterrupt:
-        console.tell(f"\n{tally}. These are saved: run the same command to go on.")
-        raise
-    if tally.verdicts != {"ERROR": 1}:
-        (console.tell if args.json else print)(str(tally))
-    if args.csv:
-        write_table(args.csv, summary.CSV_COLUMNS, rows)
-    if notes_problem:
-        raise notes_problem
-    return console.exit_status(tally.verdicts)
-
-
-def _show(outcome: Outcome, *, as_json: bool) -> None:
-    result = outcome.result
-    for remark in outcome.remarks:
-        console.tell(console.printable(remark))
-    for warning in result.get("warnings", ()):
-        console.warn(warning)
-    if as_json:
-        console.emit(result)
-    elif result["overall"] == "ERROR":
-        console.tell(f"ERROR   {console.printable(result['error'])}")
-    else:
-        print(summary.describe(outcome), flush=True)

@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from validate_layout.rooms import classic, gate
-from validate_layout.rooms.measure import measure, study
+from validate_layout.rooms.measure import Study, measure, study
 from validate_layout.rooms.model import Measurement
 from validate_layout.rooms.output.diff_pictures import write_diff_pictures
 from validate_layout.rooms.output.findings_picture import draw_findings
+from validate_layout.rooms.output.saved import DEPTH_PICTURE
 from validate_layout.rooms.read.ignore import ignore_mask
 from validate_layout.rooms.read.reference import Reference, reference_at
 from validate_layout.rooms.request import Options, Pair, Result
-from validate_layout.shared.arrays import Pixels
+from validate_layout.shared.arrays import Mask, Pixels
 from validate_layout.shared.pictures import read_photo, write_png
+
+if TYPE_CHECKING:
+    from validate_layout.rooms.read.pair_maps import Maps
 
 
 def examine(pair: Pair, reference_hash: str, options: Options, pictures: Mapping[str, Path] | None) -> Result:
@@ -24,35 +29,73 @@ def examine(pair: Pair, reference_hash: str, options: Options, pictures: Mapping
         reference_study = beside.submit(reference.study)
         render = read_photo(pair.render)
         warnings = [*reference.photo().warnings, *render.warnings]
+        maps, map_warnings = _read_maps(pair, options)
         ignore = ignore_mask(pair.ignore)
         classic_half = beside.submit(_classic_numbers, reference, render.pixels, pictures)
+        depth_half = beside.submit(_depth_ssim, maps, render.pixels)
         render_study = study(render.pixels)
-        measurement = measure(
-            reference_study.result(), render_study, ignore=ignore, keep_furniture=options.keep_furniture
-        )
+        studies = reference_study.result(), render_study
+        measurement = measure(*studies, ignore=ignore, keep_furniture=options.keep_furniture)
+        if maps:
+            measurement = _weigh_depth(measurement, maps, studies, ignore, options, pictures)
         if pictures:
-            write_png(
-                pictures["findings_picture"], draw_findings(reference.study(), render_study, measurement)
-            )
+            write_png(pictures["findings_picture"], draw_findings(*studies, measurement))
         ssim, edge_iou, changed_share = classic_half.result()
+        depth_ssim = depth_half.result()
 
-    decision = gate.decide(measurement, ssim, options)
+    decision = gate.decide(measurement, ssim, options, depth_ssim)
     return {
         "overall": decision.overall,
         "gate": options.gate,
         **_layout_figures(measurement),
         "recommendation": decision.recommendation,
-        "warnings": list(dict.fromkeys(warnings)),
-        "evidence": ["image"],
-        "basis": "pictures only",
+        "warnings": list(dict.fromkeys([*warnings, *map_warnings])),
+        "evidence": ["image", "depth"] if maps else ["image"],
+        "basis": "pictures and depth" if maps else "pictures only",
         "ssim_score": round(ssim, 4),
         "ssim_rating": gate.interpret_ssim(ssim),
         "ssim_verdict": decision.ssim_verdict,
-        "depth_ssim": None,
+        "depth_ssim": None if depth_ssim is None else round(depth_ssim, 4),
         "edge_iou": round(edge_iou, 4),
         "edge_rating": gate.rate_edges(edge_iou),
         "pixels_changed_pct": round(100 * changed_share, 1),
     }
+
+
+def _read_maps(pair: Pair, options: Options) -> tuple["Maps | None", list[str]]:
+    """Here and below, the depth modules are loaded only for a pair that has maps."""
+    if pair.maps is None:
+        return None, []
+    from validate_layout.rooms.read.pair_maps import read_maps
+
+    return read_maps(pair.maps, (pair.reference_depth, pair.render_depth), options)
+
+
+def _depth_ssim(maps: "Maps | None", render: Pixels) -> float | None:
+    if maps is None:
+        return None
+    from validate_layout.rooms.evidence.depth_ssim import depth_ssim
+
+    return float(depth_ssim(*maps, (render.shape[1], render.shape[0])))
+
+
+def _weigh_depth(
+    measurement: Measurement,
+    maps: "Maps",
+    studies: tuple[Study, Study],
+    ignore: Mask | None,
+    options: Options,
+    pictures: Mapping[str, Path] | None,
+) -> Measurement:
+    from validate_layout.rooms.output.depth_picture import draw_depth
+    from validate_layout.rooms.verdict.with_depth import with_depth
+
+    weighed = with_depth(
+        measurement, *maps, ignore=ignore, keep_furniture=options.keep_furniture, studies=studies
+    )
+    if pictures:
+        write_png(pictures[DEPTH_PICTURE], draw_depth(*maps, weighed))
+    return weighed
 
 
 def _classic_numbers(

@@ -53,12 +53,14 @@ def threshold_of(options: Options) -> float:
     return IMG2IMG_THRESHOLD if options.img2img else USUAL_THRESHOLD
 
 
-def decide(measurement: Measurement, ssim: float, options: Options) -> Decision:
-    """`ssim` is that of the depth maps where there are two, else that of the grey pictures."""
+def decide(
+    measurement: Measurement, grey_ssim: float, options: Options, depth_ssim: float | None = None
+) -> Decision:
+    name, ssim = ("SSIM", grey_ssim) if depth_ssim is None else ("Depth SSIM", depth_ssim)
     threshold = threshold_of(options)
     ssim_verdict: Verdict = "PASS" if ssim >= threshold else "FAIL"
     too_low = (
-        f"SSIM {ssim:.4f} is below the threshold of {threshold:g}. Raise control_strength and render again."
+        f"{name} {ssim:.4f} is below the threshold of {threshold:g}. Raise control_strength and render again."
     )
     if _fails_any_gate(measurement):
         return Decision("FAIL", measurement.recommendation, ssim_verdict)
@@ -73,7 +75,7 @@ def decide(measurement: Measurement, ssim: float, options: Options) -> Decision:
         advice = too_low
     else:
         bound = "the img2img threshold" if options.threshold is None else "the threshold"
-        advice = f"Acceptable: SSIM {ssim:.4f} meets {bound} of {threshold:g}."
+        advice = f"Acceptable: {name} {ssim:.4f} meets {bound} of {threshold:g}."
     return Decision(ssim_verdict, advice, ssim_verdict)
 
 

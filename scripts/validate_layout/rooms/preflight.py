@@ -1,6 +1,5 @@
 """What a project has, and what to do next. Runs on the standard library alone."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from validate_layout.rooms.project import Project, all_projects, find_project, p
 from validate_layout.rooms.request import SCHEMA
 from validate_layout.shared import dependencies
 from validate_layout.shared.errors import InputError, describe
+from validate_layout.shared.fal import HOW_TO_SET_KEY, has_key
 
 _SKILL_HOMES = (".claude/skills", ".agents/skills")
 
@@ -21,7 +21,7 @@ def survey(name: str | None, root: Path | None, reference: Path | None) -> dict[
         "HAS_ORIGINAL_DEPTH": False,
         "HAS_RENDERS": False,
         "HAS_REFERENCE": False,
-        "HAS_FAL_KEY": _has_fal_key(),
+        "HAS_FAL_KEY": has_key(),
         "HAS_DEPENDENCIES": not missing,
         "project": None,
         "references": [],
@@ -54,7 +54,7 @@ def survey(name: str | None, root: Path | None, reference: Path | None) -> dict[
     if not found["HAS_FAL_KEY"]:
         found["notices"].append(
             "No FAL_KEY, so no depth is fetched and renders are judged from pictures only. To add depth, "
-            "make a key at https://fal.ai/dashboard/keys and set FAL_KEY in the environment."
+            f"{HOW_TO_SET_KEY}"
         )
     return found
 
@@ -92,11 +92,6 @@ def _next_step(project: Project, found: dict[str, Any], reference: Path | None) 
     if len(found["references"]) > 1:
         steps.append("Each render is matched with its room; where that is unclear, ask and add --reference.")
     return "\n".join([*steps, f"Validate: {command}"]), command
-
-
-def _has_fal_key() -> bool:
-    given = {name for name, value in os.environ.items() if value.strip()}
-    return "FAL_KEY" in given or {"FAL_KEY_ID", "FAL_KEY_SECRET"} <= given
 
 
 def _older_skills(root: Path) -> list[str]:

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from validate_layout.rooms.output.notes import as_text, name_of
-from validate_layout.rooms.output.saved import VERDICTS, earlier_result
+from validate_layout.rooms.output.saved import VERDICTS, changed_picture, earlier_result
 from validate_layout.rooms.output.summary import short_path
 from validate_layout.rooms.project import Project
 from validate_layout.rooms.request import Result
-from validate_layout.rooms.review.verdicts import changed_picture
 from validate_layout.shared.console import printable
 from validate_layout.shared.files import natural_key
 
 # The words that /compare-models uses for layout.
 RATINGS = {"PASS": "Good", "REVIEW": "Fair", "FAIL": "Distorted"}
 IDENTICAL_SCORE = 0.95
+MOST_ROWS = 100  # of one room; an overnight batch has its spreadsheet
 COLUMNS = ("Rank", "Render", "Verdict", "Rating", "Layout score", "Depth SSIM", "Grey SSIM", "Main finding")
 
 
@@ -25,6 +25,17 @@ def by_room(results: Iterable[Result]) -> dict[str, list[Result]]:
         if result["overall"] in VERDICTS:
             rooms.setdefault(result["reference"], []).append(result)
     return {room: sorted(rooms[room], key=_standing) for room in sorted(rooms, key=natural_key)}
+
+
+def for_ranking(result: Result) -> Result:
+    """All that this module reads of a result, so that a long batch need not keep the rest."""
+    keys = ("id", "reference", "render", "result_file", "overall", "layout_score", "depth_ssim", "ssim_score")
+    return {
+        **{key: result.get(key) for key in keys},
+        "framing": {"kind": result["framing"].get("kind")},
+        "findings": [{"text": finding["text"]} for finding in result["findings"][:1]],
+        "review": result.get("review") and {"reason": result["review"].get("reason")},
+    }
 
 
 def ranked_tables(results: Iterable[Result]) -> str:
@@ -70,8 +81,10 @@ def _best(ranked: Sequence[Result]) -> str:
 
 def _table(ranked: Sequence[Result]) -> str:
     rows = [COLUMNS, ("---",) * len(COLUMNS)]
-    rows += [tuple(map(as_text, (rank, *_cells(result)))) for rank, result in enumerate(ranked, 1)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    shown = enumerate(ranked[:MOST_ROWS], 1)
+    rows += [tuple(map(as_text, (rank, *_cells(result)))) for rank, result in shown]
+    rest = f"\n\nAnd {len(ranked) - MOST_ROWS} more; --csv lists all." if len(ranked) > MOST_ROWS else ""
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows) + rest
 
 
 def _cells(result: Result) -> list[str]:

@@ -1,6 +1,7 @@
 """The page that a designer keeps, or sends to a client."""
 
 import datetime
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -43,6 +44,7 @@ FOOTER = (
     "The check covers walls, ceiling, windows, doors and other fixed parts that the photo shows. "
     "It is no survey, and no substitute for measuring the room."
 )
+_FOLDER = re.compile(r"(?:^|(?<=: ))(?:[A-Za-z]:)?[/\\][^:]*[/\\]")
 
 
 def check_report_path(path: Path) -> None:
@@ -104,6 +106,7 @@ def _entries(rooms: dict[str, list[Result]], errors: Sequence[Result], client: b
         cause = result["error"]
         for path in filter(None, (result.get("render"), result.get("reference"))):
             cause = cause.replace(path, Path(path).name)
+        cause = _FOLDER.sub("", cause)  # of a depth map, a pairs file or an output
         yield Entry(name_of(result), badge="Not judged", group="Not judged", lines=[cause])
 
 

@@ -22,9 +22,11 @@ PICTURES = {  # a result's key, and the end of the file's name
     "edges": "edges",
     "findings_picture": "findings",
 }
+DEPTH_PICTURE = "depth_picture"  # made only where there are two maps
+ROLES = ("reference", "render")
 VERDICTS = ("PASS", "REVIEW", "FAIL")
 
-_PATHS = ("reference", "render", "notes", *PICTURES)
+_PATHS = ("reference", "render", "reference_depth", "render_depth", "notes", *PICTURES, DEPTH_PICTURE)
 _HASHES = ("reference_sha256", "render_sha256")
 
 
@@ -33,7 +35,13 @@ def result_path(folder: Path, name: str) -> Path:
 
 
 def picture_paths(folder: Path, name: str) -> dict[str, Path]:
-    return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in PICTURES.items()}
+    endings = {**PICTURES, DEPTH_PICTURE: "depth"}
+    return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in endings.items()}
+
+
+def pictures_of(result: Result, paths: Mapping[str, Path]) -> dict[str, Path]:
+    """Those of `paths` that a result with its evidence has."""
+    return {key: path for key, path in paths.items() if key != DEPTH_PICTURE or "depth" in result["evidence"]}
 
 
 def fingerprint(inputs: Mapping[str, Any]) -> str:
@@ -82,7 +90,16 @@ def save_result(result: Result) -> None:
 
 def has_pictures(result: Result, paths: Mapping[str, Path]) -> bool:
     """A picture on disk that the result doesn't name is left from an older render."""
-    return all(result.get(key) and path.is_file() and path.stat().st_size for key, path in paths.items())
+    due = pictures_of(result, paths)
+    return all(result.get(key) and path.is_file() and path.stat().st_size for key, path in due.items())
+
+
+def changed_picture(result: Result) -> Path | None:
+    for role in ROLES:
+        path = Path(result.get(role) or "")
+        if not path.is_file() or files.content_hash(path) != result.get(f"{role}_sha256"):
+            return path
+    return None
 
 
 def with_earlier_review(result: Result, earlier: Result | None) -> Result:

@@ -69,6 +69,8 @@ def describe(outcome: Outcome) -> str:
         lines.append(f"Add to the next prompt: {result['prompt_hint']}")
     if result.get("findings_picture"):
         lines.append(f"Look at: {short_path(result['findings_picture'])}")
+    if result.get("depth_picture"):
+        lines.append(f"Depth: {short_path(result['depth_picture'])}")
     if result["overall"] == "REVIEW" or not result.get("findings_picture"):
         lines.append(f"Result: {short_path(result['result_file'])}")
     return "\n        ".join(

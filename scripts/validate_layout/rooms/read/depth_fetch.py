@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from validate_layout.rooms.read.depth_fetch_labels import read_label, save_labelled
+from validate_layout.rooms.read.depth_fetch_labels import Label, read_label, save_labelled
 from validate_layout.rooms.read.depth_fetch_map import MapFetcher
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError, describe
@@ -39,11 +39,10 @@ class DepthFinder:
         self._account = account
         self._asked = models.depth_endpoint(model) if model else None
         self._fetcher = MapFetcher(account)
+        self._readable: set[Path] = set()
 
     def find(self, wanted: DepthWanted) -> DepthFiles:
         """Never raises: without depth, the pictures can still be judged."""
-        if wanted.reference_depth and wanted.render_depth:
-            return DepthFiles(wanted.reference_depth, wanted.render_depth)
         warnings: list[str] = []
         try:
             reference, render = self._both(wanted, warnings)
@@ -54,7 +53,8 @@ class DepthFinder:
             return DepthFiles(reference, render, tuple(warnings))
         lacking = wanted.render if reference else wanted.reference
         why_not = f"{lacking}: no depth map at hand; name one, or {HOW_TO_SET_KEY} and run without --offline"
-        if named := wanted.reference_depth or wanted.render_depth:
+        named = wanted.reference_depth or wanted.render_depth
+        if named and named in (reference, render):
             warnings.append(f"{named} was not used, because {lacking} has no depth map to compare it with.")
         return DepthFiles(warnings=tuple(warnings), why_not=why_not)
 
@@ -99,14 +99,25 @@ class DepthFinder:
 
     def _both(self, wanted: DepthWanted, warnings: list[str]) -> tuple[Path | None, Path | None]:
         # The reference goes first: without its map, the render's would be paid for in vain.
-        given = wanted.reference_depth
+        given, render = wanted.reference_depth, wanted.render_depth
+        if render and not _holds(render, read_label(render), wanted.render, warnings):
+            render = None
         if given and (endpoint := self.endpoint_of(given, wanted.reference, warnings, self._asked)):
             reference: Path | None = given
         else:
             reference, endpoint = self.reference_map(wanted.reference, wanted.reference_slot, warnings)
-        if reference is None or wanted.render_depth:
-            return reference, wanted.render_depth
+        if reference is None or render:
+            return reference, render
+        if self._account.online and not self._fetcher.cached(files.content_hash(wanted.render), endpoint):
+            self._require_readable(reference)
         return reference, self.map_of(wanted.render, endpoint)
+
+    def _require_readable(self, depth_map: Path) -> None:
+        from validate_layout.rooms.read.depth_file import read_depth
+
+        if depth_map not in self._readable:
+            read_depth(depth_map)
+            self._readable.add(depth_map)
 
     def endpoint_of(
         self, depth_map: Path, photo: Path, warnings: list[str], if_unlabelled: str | None = None
@@ -115,12 +126,16 @@ class DepthFinder:
         if not depth_map.is_file():
             raise InputError.about(depth_map, "no such file")
         label = read_label(depth_map)
-        if label.photo_hash and label.is_stale(files.content_hash(photo)):
-            warnings.append(
-                f"{depth_map} was not used: {photo} has changed since it was made. Delete the map."
-            )
+        if not _holds(depth_map, label, photo, warnings):
             return None
         endpoint = label.endpoint or if_unlabelled or models.UNLABELLED_DEPTH_ENDPOINT
         if self._asked not in (None, endpoint):
             warnings.append(f"--depth-model was not used: renders must match {depth_map}, from {endpoint}.")
         return endpoint
+
+
+def _holds(depth_map: Path, label: Label, photo: Path, warnings: list[str]) -> bool:
+    if label.photo_hash and label.is_stale(files.content_hash(photo)):
+        warnings.append(f"{depth_map} was not used: {photo} has changed since it was made. Delete the map.")
+        return False
+    return True

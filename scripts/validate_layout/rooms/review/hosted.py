@@ -17,8 +17,6 @@ from validate_layout.shared.errors import InputError, describe
 from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, cache, models
 from validate_layout.shared.fal.ahead import work_ahead
 
-CHOICES = ("unsure", "all")
-
 
 def review_outcomes(outcomes: Iterable[Outcome], which: str, account: Account) -> Iterator[Outcome]:
     """Each outcome in order, reviewed and saved where `which` says so. The notes are the caller's."""

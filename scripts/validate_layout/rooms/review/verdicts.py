@@ -9,10 +9,8 @@ from typing import Any
 from validate_layout.rooms.output import saved
 from validate_layout.rooms.output.notes import append_entry
 from validate_layout.rooms.request import Result
-from validate_layout.shared import files
 from validate_layout.shared.errors import InputError
 
-ROLES = ("reference", "render")
 ADVICE = {
     "PASS": "The review found the layout kept. Go on with this render.",
     "REVIEW": "The review left it open. Show both pictures to the user, and record what they decide.",
@@ -21,7 +19,7 @@ ADVICE = {
 _KEEP = "Keep {} exactly as in the reference photo."
 _HINTS = {"added": "Do not add {}."}
 _NEEDED: dict[str, Any] = {"findings": list, "framing": dict, "layout_score": (float, int)}
-_NEEDED |= dict.fromkeys((*ROLES, "reference_sha256", "render_sha256", "recommendation"), str)
+_NEEDED |= dict.fromkeys((*saved.ROLES, "reference_sha256", "render_sha256", "recommendation"), str)
 
 
 def load_unchanged(result_path: Path) -> Result:
@@ -30,17 +28,9 @@ def load_unchanged(result_path: Path) -> Result:
     for key, kind in _NEEDED.items():
         if not isinstance(result.get(key), kind):
             raise InputError.about(result_path, f'not a whole result ("{key}" is missing); validate again')
-    if changed := changed_picture(result):
+    if changed := saved.changed_picture(result):
         raise InputError.about(changed, "has changed or gone since it was measured; validate it again")
     return result
-
-
-def changed_picture(result: Result) -> Path | None:
-    for role in ROLES:
-        path = Path(result.get(role) or "")
-        if not path.is_file() or files.content_hash(path) != result.get(f"{role}_sha256"):
-            return path
-    return None
 
 
 def add_review(result: Result, by: str, opinion: dict[str, Any]) -> Result:

@@ -1,6 +1,12 @@
 """All that knows fal.ai. Importing it opens no connection and loads no client."""
 
-from validate_layout.shared.fal.account import HOW_TO_SET_KEY, Account, add_fal_options, has_key
+from validate_layout.shared.fal.account import (
+    DEFAULT_MAX_CALLS,
+    HOW_TO_SET_KEY,
+    Account,
+    add_fal_options,
+    has_key,
+)
 from validate_layout.shared.fal.errors import FalError
 
-__all__ = ["HOW_TO_SET_KEY", "Account", "FalError", "add_fal_options", "has_key"]
+__all__ = ["DEFAULT_MAX_CALLS", "HOW_TO_SET_KEY", "Account", "FalError", "add_fal_options", "has_key"]
