@@ -5,19 +5,18 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from tests.paths import REPOSITORY
 
 
 def commands_of(page):
-    text = (ROOT / "references" / page).read_text(encoding="utf-8")
+    text = (REPOSITORY / "references" / page).read_text(encoding="utf-8")
     return [line.strip() for line in text.splitlines() if line.strip().startswith("python3 ")]
 
 
 def run_command(command, folder, **values):
     assert " " in str(folder)
-    values["SKILL_DIR"] = ROOT
+    values["SKILL_DIR"] = REPOSITORY
     filled = re.sub(rf'(?<=")({"|".join(values)})\b', lambda found: str(values[found[0]]), command)
     filled = filled.replace("python3", shlex.quote(sys.executable), 1)
     env = {**os.environ, "TMPDIR": str(folder)}  # review packets go there

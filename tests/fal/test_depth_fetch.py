@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import fal_client
 import httpx
@@ -10,12 +9,12 @@ import pytest
 from PIL import Image
 
 from tests.fal.stand_in import KEY, box_depth, encoded, sent_picture
+from tests.paths import REPOSITORY
 from validate_layout.rooms.read.depth_fetch import DepthFinder, DepthWanted
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError
 from validate_layout.shared.fal import Account, models
 
-REPOSITORY = Path(__file__).resolve().parents[2]
 ANYTHING = "fal-ai/image-preprocessors/depth-anything/v2"
 MIDAS = "fal-ai/imageutils/depth"
 

@@ -4,14 +4,13 @@ VALIDATE_LAYOUT_LIVE_FAL_KEY=<key> pytest tests/fal/test_live.py
 """
 
 import os
-from pathlib import Path
 
 import pytest
 
+from tests.paths import SAMPLES
 from validate_layout.rooms.read.depth_fetch import DepthFinder, DepthWanted
 from validate_layout.shared.fal import Account
 
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 ASKED = "VALIDATE_LAYOUT_LIVE_FAL_KEY"
 
 

@@ -43,7 +43,7 @@ def random_layers(seed, count):
 @pytest.mark.parametrize("name", known())
 def test_known_answers(score, name):
     predicted, truth, expected = known()[name]
-    assert curve(score(predicted, truth).lines[0]) == [pytest.approx(row) for row in expected]
+    assert curve(score(predicted, truth).results[0]) == [pytest.approx(row) for row in expected]
 
 
 @given(st.integers(0, 9999))
@@ -79,10 +79,10 @@ def test_warping_keeps_order_and_prefers_the_diagonal():
 
 def test_five_cuts_take_five_named_edits_in_natural_order(score):
     predicted, truth = five_edits(60)
-    (line,) = score(predicted, truth).lines
+    (line,) = score(predicted, truth).results
     merged = sorted(int(each["lower"][0][:-4]) for each in line["edits_used"] if each["stack"] == "predicted")
     assert (merged, curve(line)[-1]) == ([1, 3, 5, 7, 9], (0, 1))
-    assert [row["edits"] for row in score(predicted, truth, "--max-edits", "2").lines[0]["by_edits"]] == [
+    assert [row["edits"] for row in score(predicted, truth, "--max-edits", "2").results[0]["by_edits"]] == [
         0,
         1,
         2,
@@ -90,7 +90,7 @@ def test_five_cuts_take_five_named_edits_in_natural_order(score):
 
 
 def test_the_truth_is_merged_where_the_prediction_left_layers_together(score):
-    (line,) = score([ground(), block(0, 80)], [ground(), block(0, 60), block(20, 80)]).lines
+    (line,) = score([ground(), block(0, 80)], [ground(), block(0, 60), block(20, 80)]).results
     assert [(each["stack"], each["lower"], each["upper"]) for each in line["edits_used"]] == [
         ("truth", ["1.png"], ["2.png"])
     ]
@@ -102,8 +102,8 @@ def test_the_papers_preparation(score):
     for folder in ("predicted", "truth"):
         write_png(Path(folder, "8_texture.png"), block(50, 60, BLUE))
     stacks = [ground(), block(0, 80)], [ground(), block(0, 80), block(0, 90, BLUE, 128)]
-    assert curve(score(*stacks).lines[0])[0] != (0, 1)
-    (line,) = score(*stacks, "--paper").lines
+    assert curve(score(*stacks).results[0])[0] != (0, 1)
+    (line,) = score(*stacks, "--paper").results
     assert (curve(line), line["left_out"]) == ([(0, 1)], {"predicted": [], "truth": ["2.png"]})
     assert len(line["matches"]) == 3 and curve(line["text"])[0][1] == pytest.approx(0.5, abs=0.01)
     assert "no layer is named as text" in score(*stacks, "--text-names", "2.*").err
@@ -113,8 +113,8 @@ def test_scaling_keeps_hidden_colour_and_needs_one_shape(score):
     hidden = block(0, 100, alpha=0)
     hidden[..., 0] = 255
     larger = [each.repeat(2, axis=0).repeat(2, axis=1) for each in (ground(), hidden)]
-    assert "--short-side" in score(larger[1:], [block(0, 80)]).lines[0]["error"]
-    assert curve(score(larger[1:], [block(0, 80)], "--short-side", "40").lines[0]) == [(0, 0)]
+    assert "--short-side" in score(larger[1:], [block(0, 80)]).results[0]["error"]
+    assert curve(score(larger[1:], [block(0, 80)], "--short-side", "40").results[0]) == [(0, 0)]
     assert "not the same shape" in score([ground()[:, :40]], [ground()], "--short-side", "40").err
 
 
@@ -126,7 +126,7 @@ def test_a_data_set_gives_layerds_files_and_counts_what_it_skipped(command):
     write_png(Path("truth/split_apart/1.png"), ground()[:9])
     done = command("eval_layers", "predicted", "truth", "--out", "out", "--json", "--jobs", "2")
     assert done.status == 2 and json.loads(done.err.splitlines()[-1])["skipped"] == 4
-    assert "1.png: the file is empty" in done.lines[0]["error"] and "is 100x9" in done.lines[2]["error"]
+    assert "1.png: the file is empty" in done.results[0]["error"] and "is 100x9" in done.results[2]["error"]
     assert json.loads(Path("out/identical.json").read_text()) == [
         {"edits": 0, "rgb_l1": 0, "alpha_iou": 1, "cost": 0}
     ]

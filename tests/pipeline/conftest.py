@@ -1,41 +1,9 @@
-import json
-from dataclasses import dataclass
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageOps
 
-from validate_layout import cli
-
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
-
-
-@dataclass
-class Run:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def results(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-    @property
-    def result(self):
-        (only,) = self.results
-        return only
-
-
-@pytest.fixture
-def command(capsys):
-    """Runs a command line in this process, which saves starting Python and OpenCV."""
-
-    def run(*words):
-        status = cli.main([str(word) for word in words])
-        return Run(status, *capsys.readouterr())
-
-    return run
+from tests.paths import SAMPLES
 
 
 @pytest.fixture
@@ -58,11 +26,11 @@ def pictures():
 
 
 @pytest.fixture
-def put(pictures, tmp_path, monkeypatch):
+def put(pictures, command, tmp_path, monkeypatch):
     """Saves one of `pictures` under the current folder, whose path has a space and an accent."""
     folder = tmp_path / "my désigns"
     folder.mkdir()
-    monkeypatch.chdir(folder)
+    monkeypatch.chdir(folder)  # after `command` has chosen its own
 
     def save(picture, name):
         path = folder / name

@@ -11,7 +11,8 @@ import psutil
 import pytest
 from PIL import Image
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+from tests.paths import SCRIPTS
+
 COUNT = 8
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses process groups and resource limits")

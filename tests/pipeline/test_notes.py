@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.paths import SCRIPTS
 from validate_layout.rooms.output.notes import append_entry, entry
 
-SCRIPT = Path(__file__).resolve().parents[2] / "scripts" / "append_notes.py"
+SCRIPT = SCRIPTS / "append_notes.py"
 RESULT = {
     "id": "café_v2",
     "fingerprint": "f1",

@@ -7,9 +7,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from tests.paths import SCRIPTS
 from validate_layout.rooms.project import find_project
-
-SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 
 
 def settings_of(project):

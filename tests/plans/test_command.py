@@ -7,13 +7,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from tests.paths import REPOSITORY
 from tests.plans.samples import COTTAGE, FLATS, changed, cottage, flats
 from validate_layout.cli import main
 from validate_layout.plans.formats import brief_record, plan_record
 from validate_layout.plans.model import DISCLAIMER, ROOM_TYPES, Dwelling
 from validate_layout.plans.scores import NAMES
 
-ROOT = Path(__file__).resolve().parents[2]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -35,7 +35,7 @@ def records(brief, rooms):
 
 
 def test_every_command_of_the_reference_page(script, tmp_path):
-    page = (ROOT / "references" / "floor-plans.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "references" / "floor-plans.md").read_text(encoding="utf-8")
     folder = tmp_path / "my plans"
     folder.mkdir()
     names = {"BRIEF": folder / "brief.json", "PROPOSAL": folder / "first try.json", "OUT": folder / "out put"}
@@ -46,7 +46,7 @@ def test_every_command_of_the_reference_page(script, tmp_path):
     ]
     runs = []
     for _, path, *words in map(shlex.split, lines):
-        assert Path(path.replace("SKILL_DIR", str(ROOT))).is_file()
+        assert Path(path.replace("SKILL_DIR", str(REPOSITORY))).is_file()
         runs.append(script(Path(path).stem, *(names.get(word, word) for word in words), cwd=folder))
 
     checked, full, light = runs
@@ -63,7 +63,7 @@ def test_every_command_of_the_reference_page(script, tmp_path):
 
 @pytest.mark.parametrize("page", ["references/floor-plan-prompt.md", "docs/floor-plans.md"])
 def test_pages_give_the_checkers_limits(page):
-    text = (ROOT / page).read_text(encoding="utf-8").replace("`", "")
+    text = (REPOSITORY / page).read_text(encoding="utf-8").replace("`", "")
     for kind, limits in ROOM_TYPES.items():
         assert f"| {kind} | " + " | ".join(f"{limit:g}" for limit in limits) + " |" in text
 

@@ -47,7 +47,7 @@ def test_pku_pictures_are_found_where_the_data_set_keeps_them(command):
         ("saliencymaps_pfpn/12_mask_pred", 102),
     ):
         write_png(Path(f"train/{name}.png"), np.full((75, 51), grey, np.uint8))
-    first, second = command("eval_posters", "train.csv", "--json").lines
+    first, second = command("eval_posters", "train.csv", "--json").results
     assert (first["Occ"], first["saliency"]) == (pytest.approx(0.4), "given")
     assert (
         second["error"]
@@ -55,7 +55,7 @@ def test_pku_pictures_are_found_where_the_data_set_keeps_them(command):
     )
     first, second = command(
         "eval_posters", "train.csv", "--json", "--saliency", "train/saliencymaps_basnet"
-    ).lines
+    ).results
     assert first["Occ"] == pytest.approx(0.2) and "has no picture named 7" in second["error"]
 
 
@@ -131,5 +131,5 @@ def test_a_folder_is_read_without_our_own_output(command):
     runs = [
         command("eval_posters", "set", "gone.json", "--json", "--out", "set", "--no-images") for _ in range(2)
     ]
-    assert runs[0].lines == runs[1].lines and "final-result" in [line["id"] for line in runs[1].lines]
-    assert [line["error"] for line in runs[1].lines if "error" in line] == ["gone.json: no such file"]
+    assert runs[0].results == runs[1].results and "final-result" in [line["id"] for line in runs[1].results]
+    assert [line["error"] for line in runs[1].results if "error" in line] == ["gone.json: no such file"]

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from evals.posters.fixtures import KNOWN, layout, write_known
-from tests.page_commands import ROOT, commands_of, run_command
+from tests.page_commands import commands_of, run_command
+from tests.paths import REPOSITORY
 from validate_layout.shared.files import write_json
 
 GRADES = {"S_DL": 8, "S_QL": 6, "S_TV": 7, "S_IO": 4}
@@ -18,7 +19,7 @@ def ask(command):
     def run(*options):
         write_known(Path())
         command("eval_posters", "tidy.json", "--out", "out", *options)
-        made = command("review", "packet", "out/tidy-result.json", "--json").lines[0]
+        made = command("review", "packet", "out/tidy-result.json", "--json").results[0]
 
         def answer(grades):
             write_json(Path(made["answer"]), grades)
@@ -31,7 +32,7 @@ def ask(command):
 
 def test_grades_are_marked_averaged_and_kept_until_the_layout_changes(command, ask):
     prompt, answer = ask("--poster", "background.png")
-    (result,) = answer(GRADES | {"S_Mean": 10}).lines
+    (result,) = answer(GRADES | {"S_Mean": 10}).results
     assert (result["S_Mean"], result["review"]["judged_by"], result["review"]["shown"]) == (
         6.25,
         "model",
@@ -47,7 +48,7 @@ def test_grades_are_marked_averaged_and_kept_until_the_layout_changes(command, a
 
 def test_a_mockup_is_declared_and_a_missing_grade_gives_no_mean(ask):
     prompt, answer = ask()
-    (result,) = answer(GRADES | {"S_TV": None}).lines
+    (result,) = answer(GRADES | {"S_TV": None}).results
     assert "mock-up" in prompt and (result["S_DL"], result["S_Mean"], result["review"]["shown"]) == (
         8,
         None,
@@ -67,7 +68,7 @@ def test_the_commands_of_the_agents_pages(tmp_path):
     folder = tmp_path / "my posters"
     write_known(folder)
     example = re.search(
-        r"```json(.*?)```", (ROOT / "references/posters.md").read_text(encoding="utf-8"), re.S
+        r"```json(.*?)```", (REPOSITORY / "references/posters.md").read_text(encoding="utf-8"), re.S
     )[1]
     (folder / "first try.json").write_text(example)
     write_json(folder / "a set.json", [layout(("text", 100, 250, 40, 20), id="saliency")] * 2)

@@ -90,8 +90,8 @@ def test_classical_saliency_finds_a_product_and_says_that_it_is_not_comparable(c
     write_png(Path("a.png"), picture)
     write_json(Path("a.json"), [layout(("text", 90, top, 60, 30), background="a.png") for top in (30, 200)])
     done = command("eval_posters", "a.json", "--json")
-    assert [round(line["Occ"], 1) for line in done.lines] == [0, 1]
-    assert done.lines[0]["saliency"] == "classical" and done.err.count("not comparable") == 1
+    assert [round(line["Occ"], 1) for line in done.results] == [0, 1]
+    assert done.results[0]["saliency"] == "classical" and done.err.count("not comparable") == 1
 
 
 def test_two_maps_merge_by_their_maximum(tmp_path):
@@ -108,7 +108,7 @@ def test_a_set_averages_defined_values_and_pools_val(command, jobs):
     write_json(Path("set.json"), records)
     done = command("eval_posters", "set.json", "--json", "--out", "out", "--no-images", "--jobs", jobs)
     summary = json.loads(Path("out/summary.json").read_text())
-    assert [line["id"] for line in done.lines] == [f"set-{number}" for number in range(1, 6)]
+    assert [line["id"] for line in done.results] == [f"set-{number}" for number in range(1, 6)]
     expected = {
         "scored": 4,
         "skipped": 1,
@@ -125,7 +125,7 @@ def test_a_set_averages_defined_values_and_pools_val(command, jobs):
 def test_the_picture_marks_the_overlap_and_ids_stay_inside_the_folder(command):
     record = KNOWN["half_overlapping"][0]
     write_json(Path("set.json"), [record | {"id": id} for id in ("../x", "../x", "=1+1")])
-    lines = command("eval_posters", "set.json", "--json", "--out", "out").lines
+    lines = command("eval_posters", "set.json", "--json", "--out", "out").results
     assert {Path(line["picture"]).parent.name for line in lines} == {"out"}
     assert len({line["picture"] for line in lines}) == 3
     red, _, blue = Image.open(lines[0]["picture"]).getpixel((round(90 * 900 / 350), 40))

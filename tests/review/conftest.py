@@ -3,7 +3,6 @@ import tempfile
 
 import pytest
 
-from tests.fal.conftest import fal  # noqa: F401
 from tests.review import studio
 
 

@@ -2,13 +2,11 @@
 
 import json
 import re
-from pathlib import Path
 
 from PIL import Image
 
+from tests.paths import SAMPLES
 from validate_layout import cli
-
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
 
 
 def copy_sample(name, path, size=(450, 300)):

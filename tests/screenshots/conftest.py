@@ -2,12 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.in_process import command  # noqa: F401
 from validate_layout.shared.png import write_png
 
 
 @pytest.fixture
-def compare(command):  # noqa: F811
+def compare(command):
     """Writes `old/ID.png` and `new/ID.png` for each pair, and compares the folders into `out/`."""
 
     def run(*words, **pairs):

@@ -58,7 +58,7 @@ def test_without_a_reference_it_writes_scene_metrics_alone(command, monkeypatch)
 
 
 def test_the_pictures_show_the_change(compare):
-    (line,) = compare("--json", home=(OLD, NEW)).lines
+    (line,) = compare("--json", home=(OLD, NEW)).results
     pictures = {key: np.asarray(Image.open(path)) for key, path in line["artifacts"].items()}
     assert (pictures["sideBySide"] == np.hstack([OLD, NEW])[..., :3]).all()
     assert (pictures["pixelmatch"] == (255, 0, 0)).all(axis=2).mean() == pytest.approx(
@@ -73,7 +73,7 @@ def test_the_pictures_show_the_change(compare):
 def test_a_keyed_colour_reads_as_black_as_it_does_upstream(command):
     Image.new("RGB", (8, 8), "magenta").save("keyed.png", transparency=(255, 0, 255))
     Image.new("RGBA", (8, 8), (255, 0, 255, 0)).save("alpha.png")
-    (line,) = command("compare_screenshots", "keyed.png", "alpha.png", "--json").lines
+    (line,) = command("compare_screenshots", "keyed.png", "alpha.png", "--json").results
     assert (line["id"], line["avgLuminanceCurrent"], line["avgLuminanceCandidate"]) == ("alpha", 0, 72.624)
 
 
@@ -81,7 +81,7 @@ def test_one_pixel_of_a_tall_page_is_not_rounded_away(compare):
     old = authored(200, 8000)
     new = old.copy()
     new[7000, 17, :3] ^= 128
-    (line,) = compare("--json", "--no-images", tall=(old, new)).lines
+    (line,) = compare("--json", "--no-images", tall=(old, new)).results
     assert (line["changedPixels"], line["regions"][0]["box"]) == (1, [17, 7000, 18, 7001])
     assert 0 < line["diffRatio32"] < 1e-6 and line["parityDistance"] > 0
     assert not list(Path("out").glob("*.png"))
@@ -100,20 +100,20 @@ def test_one_pixel_of_a_tall_page_is_not_rounded_away(compare):
 )
 def test_unequal_sizes_are_not_comparable(compare, size, cause):
     done = compare("--json", a=(OLD, empty(*size)), b=(OLD, NEW))
-    assert (done.status, done.lines[0]["cause"]) == (2, cause)
-    assert "not comparable" in done.lines[0]["error"] and "parityDistance" not in done.lines[0]
+    assert (done.status, done.results[0]["cause"]) == (2, cause)
+    assert "not comparable" in done.results[0]["error"] and "parityDistance" not in done.results[0]
     assert (saved()["pairCount"], saved()["errors"][0]["id"]) == (1, "a")
 
 
 def test_overlap_compares_the_common_area(compare):
     done = compare("--json", "--overlap", a=(OLD, np.vstack([NEW, NEW])), b=(OLD, NEW))
-    assert done.lines[0]["parityDistance"] == done.lines[1]["parityDistance"]
+    assert done.results[0]["parityDistance"] == done.results[1]["parityDistance"]
     assert done.status == 0 and "only the top left 200x120" in done.err
 
 
 def test_ignored_areas_are_left_out_and_counted(compare):
     Path("areas.json").write_text('{"home": {"label": "ad", "x": 50, "width": 30}}')
-    (line,) = compare("--json", "--ignore", "30,20,50,40", "--ignore", "areas.json", home=(OLD, NEW)).lines
+    (line,) = compare("--json", "--ignore", "30,20,50,40", "--ignore", "areas.json", home=(OLD, NEW)).results
     assert (line["parityDistance"], line["regions"]) == (0, [])
     assert sorted(area["changedPixels"] for area in line["ignored"]) == [400, 600]
     assert "far corner" in compare("--ignore", "30,20,10,10").err
@@ -122,7 +122,7 @@ def test_ignored_areas_are_left_out_and_counted(compare):
 def test_every_crop_of_a_list_is_scored_and_clamped_as_upstream(compare):
     Path("crops.json").write_text('{"home": [{"x": -10, "y": 100.5, "width": 50}, {"x": 900}], "typo": {}}')
     done = compare("--json", "--crops", "crops.json", home=(OLD, NEW), other=(OLD, OLD))
-    bounds = [list(crop["bounds"].values()) for crop in done.lines[0]["crops"]]
+    bounds = [list(crop["bounds"].values()) for crop in done.results[0]["crops"]]
     assert bounds == [[0, 101, 50, 19], [199, 0, 1, 120]]
     assert "covers nothing" in done.err and "'typo'" in done.err
 
@@ -132,7 +132,7 @@ def test_a_bad_crop_gets_one_line_and_everything_else_runs(compare, crop):
     Path("crops.json").write_text(f'{{"a": {crop}, "b": {{"width": 9}}}}')
     done = compare("--json", "--crops", "crops.json", a=(OLD, NEW), b=(OLD, NEW))
     assert done.status == 2 and done.err.startswith("error: crops.json: crop 1 of 'a': ")
-    assert [(len(line["regions"]), len(line["crops"])) for line in done.lines] == [(1, 0), (1, 1)]
+    assert [(len(line["regions"]), len(line["crops"])) for line in done.results] == [(1, 0), (1, 1)]
 
 
 def test_bad_and_unpaired_files_are_listed_while_workers_do_the_rest(compare):
@@ -140,14 +140,16 @@ def test_bad_and_unpaired_files_are_listed_while_workers_do_the_rest(compare):
         write_png(Path(name), OLD)
     Path("new/bad.png").write_text("<html>")
     done = compare("--json", "--jobs", "2", "--report", "page.html", good=(OLD, NEW))
-    assert done.status == 2 and done.lines[0]["error"].startswith("new/bad.png: not a picture")
+    assert done.status == 2 and done.results[0]["error"].startswith("new/bad.png: not a picture")
     assert (saved()["onlyReference"], saved()["onlyCandidate"]) == (["gone.png"], ["<b>.png"])
     page = Path("page.html").read_text(encoding="utf-8")
-    assert "&lt;b&gt;.png" in page and 'type="range"' in page and done.lines[1]["regions"][0]["text"] in page
+    assert (
+        "&lt;b&gt;.png" in page and 'type="range"' in page and done.results[1]["regions"][0]["text"] in page
+    )
 
 
 def test_previous_quotes_both_distances(compare):
-    (first,) = compare("--json", home=(OLD, NEW)).lines
+    (first,) = compare("--json", home=(OLD, NEW)).results
     done = compare("--previous", "out/visual-parity-diff.json", home=(OLD, OLD), extra=(OLD, OLD))
     assert f"home: distance 0 (was {first['parityDistance']})" in done.out
     assert "extra: distance 0 (no previous one)" in done.out
@@ -156,7 +158,7 @@ def test_previous_quotes_both_distances(compare):
 
 
 def review(command, choose):
-    made = command("review", "packet", "out/home-result.json", "--json").lines[0]
+    made = command("review", "packet", "out/home-result.json", "--json").results[0]
     a_is_new = (np.asarray(Image.open(Path(made["folder"], "A.png"))) == NEW[..., :3]).all()
     answer = {"less_wrong": choose("AB" if a_is_new else "BA"), "reason": "Its label is whole."}
     answer["differences"] = [{"place": 1, "A": "x", "B": "y", "less_wrong": "unclear"}]
@@ -177,9 +179,9 @@ def test_a_blind_review_is_unblinded_and_lasts_while_the_pictures_do(compare, co
     made, done = review(command, choose)
     prompt = Path(made["prompt"]).read_text(encoding="utf-8")
     assert "The price is $files." in prompt and "candidate" not in prompt and "home" not in prompt
-    assert done.lines[0]["review"]["verdict"] == verdict
-    assert compare("--json", "--target", "The price is $files.").lines[0]["review"]["verdict"] == verdict
-    assert "review" not in compare("--json", "--target", "The price is $files.", home=(NEW, OLD)).lines[0]
+    assert done.results[0]["review"]["verdict"] == verdict
+    assert compare("--json", "--target", "The price is $files.").results[0]["review"]["verdict"] == verdict
+    assert "review" not in compare("--json", "--target", "The price is $files.", home=(NEW, OLD)).results[0]
 
 
 def test_a_review_refuses_a_bad_answer_and_a_changed_picture(compare, command):

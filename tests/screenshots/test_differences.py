@@ -147,7 +147,8 @@ def test_real_captures_with_known_changes(command, tmp_path):
 
     where = capture_all(tmp_path)
     lines = {
-        line["id"]: line for line in command("compare_screenshots", "reference", "candidate", "--json").lines
+        line["id"]: line
+        for line in command("compare_screenshots", "reference", "candidate", "--json").results
     }
     assert lines.pop("double_density")["cause"] == "pixel_ratio"
     assert lines.pop("unchanged")["regions"] == []

@@ -9,7 +9,7 @@ def test_each_class_raises_its_flags_and_none_is_a_gate(command, tmp_path):
     fixtures.write_all(tmp_path / "shots")
     done = command("scene_metrics", "shots", "--json")
     assert done.status == 0
-    assert {line["id"]: line["flags"] for line in done.lines} == {
+    assert {line["id"]: line["flags"] for line in done.results} == {
         name: flags for name, (_, flags) in fixtures.classes().items()
     }
 

@@ -6,16 +6,15 @@ import json
 import re
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 
+from tests.paths import REPOSITORY
 from tests.review import studio
 from validate_layout import __version__, cli
 from validate_layout.rooms import review
 from validate_layout.shared.files import is_picture_name
 
-REPOSITORY = Path(__file__).resolve().parents[2]
 PAGES = [REPOSITORY / "SKILL.md", REPOSITORY / "README.md", *sorted(REPOSITORY.glob("references/*.md"))]
 # The side jobs need fixtures of their own, and their tests run them. Here their flags must parse.
 ROOM_COMMANDS = {"validate", "preflight", "review", "append_notes", "fetch_depth"}

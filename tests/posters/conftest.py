@@ -1,1 +1,0 @@
-from tests.in_process import command  # noqa: F401

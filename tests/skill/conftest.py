@@ -1,1 +1,0 @@
-from tests.fal.conftest import fal  # noqa: F401
