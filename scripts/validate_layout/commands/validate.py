@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from validate_layout.rooms.output.delivery import Delivery
-from validate_layout.rooms.output.report import check_report_path
 from validate_layout.rooms.pipeline import reviewed, validate_pairs
 from validate_layout.rooms.project import Project, find_project
 from validate_layout.rooms.read.folders import loose_pairs
@@ -128,6 +127,8 @@ def _check_call(args: argparse.Namespace) -> None:
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
     if args.report:
+        from validate_layout.rooms.output.report import check_report_path
+
         check_report_path(args.report)
     elif args.client:
         raise InputError("--client needs --report FILE.html")

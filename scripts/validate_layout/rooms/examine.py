@@ -15,6 +15,7 @@ from validate_layout.rooms.read.ignore import ignore_mask
 from validate_layout.rooms.read.reference import Reference, reference_at
 from validate_layout.rooms.request import Options, Pair, Result
 from validate_layout.shared.arrays import Mask, Pixels
+from validate_layout.shared.errors import InputError
 from validate_layout.shared.pictures import read_photo, write_png
 
 if TYPE_CHECKING:
@@ -29,13 +30,13 @@ def examine(pair: Pair, reference_hash: str, options: Options, pictures: Mapping
         reference_study = beside.submit(reference.study)
         render = read_photo(pair.render)
         warnings = [*reference.photo().warnings, *render.warnings]
-        maps, map_warnings = _read_maps(pair, options)
         ignore = ignore_mask(pair.ignore)
         classic_half = beside.submit(_classic_numbers, reference, render.pixels, pictures)
-        depth_half = beside.submit(_depth_ssim, maps, render.pixels)
         render_study = study(render.pixels)
         studies = reference_study.result(), render_study
         measurement = measure(*studies, ignore=ignore, keep_furniture=options.keep_furniture)
+        maps, map_warnings = _read_maps(pair, options, measurement)
+        depth_half = beside.submit(_depth_ssim, maps, render.pixels)
         if maps:
             measurement = _weigh_depth(measurement, maps, studies, ignore, options, pictures)
         if pictures:
@@ -62,13 +63,18 @@ def examine(pair: Pair, reference_hash: str, options: Options, pictures: Mapping
     }
 
 
-def _read_maps(pair: Pair, options: Options) -> tuple["Maps | None", list[str]]:
+def _read_maps(pair: Pair, options: Options, measurement: Measurement) -> tuple["Maps | None", list[str]]:
     """Here and below, the depth modules are loaded only for a pair that has maps."""
     if pair.maps is None:
         return None, []
     from validate_layout.rooms.read.pair_maps import read_maps
 
-    return read_maps(pair.maps, (pair.reference_depth, pair.render_depth), options)
+    try:
+        return read_maps(pair.maps, (pair.reference_depth, pair.render_depth), options)
+    except InputError as error:
+        if not gate.fails_any_gate(measurement):
+            raise
+        return None, [str(error)]  # a blank render has a blank map, and its verdict needs none
 
 
 def _depth_ssim(maps: "Maps | None", render: Pixels) -> float | None:

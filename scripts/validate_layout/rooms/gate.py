@@ -62,7 +62,7 @@ def decide(
     too_low = (
         f"{name} {ssim:.4f} is below the threshold of {threshold:g}. Raise control_strength and render again."
     )
-    if _fails_any_gate(measurement):
+    if fails_any_gate(measurement):
         return Decision("FAIL", measurement.recommendation, ssim_verdict)
     if options.gate == "layout":
         if options.threshold is not None and ssim_verdict == "FAIL" and measurement.verdict != "FAIL":
@@ -79,6 +79,6 @@ def decide(
     return Decision(ssim_verdict, advice, ssim_verdict)
 
 
-def _fails_any_gate(measurement: Measurement) -> bool:
+def fails_any_gate(measurement: Measurement) -> bool:
     blank = any(finding.kind == "blank" for finding in measurement.findings)
     return blank or measurement.framing.kind == "mirrored"

@@ -6,7 +6,6 @@ from pathlib import Path
 from validate_layout.rooms.output import ranking, summary
 from validate_layout.rooms.output.notes import append_entry
 from validate_layout.rooms.output.notes_file import NotesFile
-from validate_layout.rooms.output.report import write_room_report
 from validate_layout.rooms.project import Project
 from validate_layout.rooms.request import Outcome, Result
 from validate_layout.shared import console
@@ -50,6 +49,8 @@ class Delivery:
         if self._csv:
             write_table(self._csv, summary.CSV_COLUMNS, self._rows)
         if self._report:
+            from validate_layout.rooms.output.report import write_room_report
+
             write_room_report(self._report, self._kept, client=self._client)
             self._say(f"Report: {console.printable(str(self._report))}")
         if self._problem:

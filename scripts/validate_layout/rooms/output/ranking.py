@@ -67,8 +67,9 @@ def project_summary(project: Project, fresh: Iterable[Result] = ()) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _standing(result: Result) -> tuple[int, float, list[int | str]]:
-    return VERDICTS.index(result["overall"]), -result["layout_score"], natural_key(name_of(result))
+def _standing(result: Result) -> tuple[int, float, bool, list[int | str]]:
+    verdict = VERDICTS.index(result["overall"])
+    return verdict, -result["layout_score"], bool(result.get("findings")), natural_key(name_of(result))
 
 
 def _best(ranked: Sequence[Result]) -> str:

@@ -9,7 +9,7 @@ from validate_layout.rooms.read.depth_fetch_labels import Label, read_label, sav
 from validate_layout.rooms.read.depth_fetch_map import MapFetcher
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError, describe
-from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, models
+from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, cache, models
 from validate_layout.shared.fal.ahead import work_ahead
 
 Item = TypeVar("Item")
@@ -71,7 +71,7 @@ class DepthFinder:
 
     def map_of(self, photo: Path, endpoint: str, slot: Path | None = None) -> Path | None:
         """From the cache, else from fal.ai where there is a key. An empty `slot` gets a labelled copy."""
-        if not self._account.online and not (files.cache_folder() / "fal").exists():
+        if not self._account.online and not cache.folder().exists():
             return None  # spares a run that never used fal from hashing every picture
         photo_hash = files.content_hash(photo)
         found = self._fetcher.cached(photo_hash, endpoint)
@@ -81,8 +81,10 @@ class DepthFinder:
                 cause = f"its room's map is from {endpoint}; to call that, pass --depth-model {endpoint}"
                 raise InputError.about(photo, cause)
             found = self._fetcher.fetch(photo, photo_hash, endpoint)
-        if found is None or slot is None or slot.exists():
+        if found is None or slot is None:
             return found
+        if slot.exists():  # a stale map, or this one, put there by another thread
+            return slot if files.content_hash(slot) == files.content_hash(found) else found
         save_labelled(slot, files.read_bytes(found), endpoint, photo_hash)
         return slot
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from validate_layout.rooms.project import Project, project_of
-from validate_layout.rooms.read.depth_fetch import DepthFiles, DepthFinder, DepthWanted
 from validate_layout.rooms.request import Pair, Unusable
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError
-from validate_layout.shared.fal import Account
+from validate_layout.shared.fal import Account, cache
+
+if TYPE_CHECKING:
+    from validate_layout.rooms.read.depth_fetch import DepthFiles, DepthFinder, DepthWanted
 
 _FOR_CLUSTER = ".depth"
 
@@ -46,22 +49,35 @@ class PairDepth:
     def __init__(
         self, account: Account, model: str | None, *, required: bool, project: Project | None = None
     ) -> None:
-        self._finder = DepthFinder(account, model)
+        self._account = account
+        # Most runs have no key and no map, and need not load the finder.
+        may_find = account.online or model or required or cache.folder().exists()
+        self._finder = _finder(account, model) if may_find else None
         self._required = required
-        self._slot = cache(lambda reference: _slot(reference, project))
+        self._slot = lru_cache(lambda reference: _slot(reference, project))
 
     def attach(self, pairs: Iterable[Pair | Unusable]) -> Iterator[Pair | Unusable]:
         """The pairs in order. Later pairs' maps are fetched while the caller works."""
+        if self._finder is None:
+            return map(self._with_named_maps, pairs)
         return (self._attached(pair, found) for pair, found in self._finder.find_ahead(pairs, self._wanted))
 
-    def _wanted(self, pair: Pair | Unusable) -> DepthWanted | None:
+    def _with_named_maps(self, pair: Pair | Unusable) -> Pair | Unusable:
+        if isinstance(pair, Unusable) or not (pair.reference_depth or pair.render_depth):
+            return pair
+        ((_, found),) = _finder(self._account, None).find_ahead([pair], self._wanted)
+        return self._attached(pair, found)
+
+    def _wanted(self, pair: Pair | Unusable) -> "DepthWanted | None":
         """Nothing is paid for where a file is missing."""
+        from validate_layout.rooms.read.depth_fetch import DepthWanted
+
         if isinstance(pair, Unusable) or _missing(pair):
             return None
         slot = self._slot(pair.reference)
         return DepthWanted(pair.reference, pair.render, pair.reference_depth, pair.render_depth, slot)
 
-    def _attached(self, pair: Pair | Unusable, found: DepthFiles) -> Pair | Unusable:
+    def _attached(self, pair: Pair | Unusable, found: "DepthFiles") -> Pair | Unusable:
         if isinstance(pair, Unusable):
             return pair
         if found.reference and found.render:
@@ -80,7 +96,7 @@ def on_shared_storage(pair: Pair | Unusable) -> Pair | Unusable:
         return pair
 
     def shared(path: Path) -> Path:
-        if not path.is_relative_to(files.cache_folder() / "fal"):
+        if not path.is_relative_to(cache.folder()):
             return path
         copy = pair.out / _FOR_CLUSTER / path.name
         files.write_bytes(copy, files.read_bytes(path))
@@ -90,6 +106,12 @@ def on_shared_storage(pair: Pair | Unusable) -> Pair | Unusable:
         return replace(pair, maps=(shared(pair.maps[0]), shared(pair.maps[1])))
     except InputError as error:
         return Unusable(pair.id, str(error), pair.reference, pair.render)
+
+
+def _finder(account: Account, model: str | None) -> "DepthFinder":
+    from validate_layout.rooms.read.depth_fetch import DepthFinder
+
+    return DepthFinder(account, model)
 
 
 def _missing(pair: Pair) -> str:

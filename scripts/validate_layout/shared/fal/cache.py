@@ -8,9 +8,13 @@ from validate_layout.shared import files
 from validate_layout.shared.errors import InputError
 
 
+def folder() -> Path:
+    return files.cache_folder() / "fal"
+
+
 def entry(*identity: str, suffix: str) -> Path:
     name = hashlib.sha256("\n".join(identity).encode(errors="backslashreplace")).hexdigest()[:40]
-    return files.cache_folder() / "fal" / f"{name}{suffix}"
+    return folder() / f"{name}{suffix}"
 
 
 def fetch_once(path: Path, fetch: Callable[[], bytes]) -> bool:

@@ -1,0 +1,74 @@
+"""What follows the measurement, from the command line: hosted reviews, the ranking and the report."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.review import studio
+from validate_layout import validate_layout
+
+VISION = "openrouter/router/vision"
+
+
+@pytest.fixture
+def reviews(fal):
+    """The requests to a vision model that finds every room changed."""
+    fal.vision_reply = lambda job: json.dumps(studio.answer_to(job.prompt, shell="different"))
+    return lambda: sum(job.endpoint == VISION for job in fal.submissions)
+
+
+def test_only_a_review_is_sent_when_unsure_and_the_notes_get_the_answer(validate, project, reviews):
+    first = validate("--project", "flat").result
+    assert validate("--project", "flat", "--review", "unsure").status == 0 and reviews() == 0
+    studio.edit(Path(first["result_file"]), overall="REVIEW")
+    assert validate("--project", "flat").status == 3 and reviews() == 0
+    for paid in ("1 paid call ", "0 paid calls"):
+        run = validate("--project", "flat", "--review", "unsure")
+        assert (run.status, run.result["measured"], run.result["review"]["by"]) == (1, "REVIEW", "hosted")
+        assert paid in run.err and "FAIL after review" in run.err and reviews() == 1
+    assert (project / "notes.md").read_text("utf-8").count("Review by a hosted vision model") == 1
+
+
+def test_depth_and_reviews_share_the_cap_and_python_reviews_too(validate, pair, reviews, fal):
+    run = validate(*pair, "--review", "all", "--max-fetches", 2)
+    assert (run.status, reviews(), len(fal.submissions)) == (0, 0, 2)
+    assert "measured verdict stands" in run.result["warnings"][0]
+    result = validate_layout(*pair, ".", "warm", review="all")
+    assert (result["overall"], result["measured"], len(fal.submissions)) == ("FAIL", "PASS", 3)
+
+
+def test_a_malformed_answer_is_asked_for_twice_in_all(validate, pair, reviews, fal):
+    fal.vision_reply = lambda job: "They look alike."
+    run = validate(*pair, "--review", "all")
+    assert (run.status, reviews(), "malformed twice" in run.err, "4 paid calls" in run.err) == (
+        0,
+        2,
+        True,
+        True,
+    )
+
+
+def test_a_project_ends_with_its_ranking_and_summary(command, validate, project, put):
+    put("black", project / "renders/a_blank.png")
+    out = command("--project", "flat", "--jobs", 1).out
+    assert re.findall(r"(?m)^\| \d \| (\w+) \| (\w+)", out) == [("warm_v2", "PASS"), ("a_blank", "FAIL")]
+    one = validate("--project", "flat", "a_blank")
+    assert one.result["id"] == "a_blank" and "| Rank |" not in one.err
+    assert all(re.search(r"Living Room.PNG: best is warm_v2 .* of 2", text) for text in (out, one.err))
+
+
+def test_the_report_holds_the_run_and_no_folder(validate, pair, put):
+    put("black", "reject.png")
+    rows = "room.png,warm.png,\nroom.png,reject.png,\nroom.png,room.png,maps/gone.png\n,lone.png,"
+    Path("pairs.csv").write_text(f"reference,render,render_depth\n{rows}")
+    validate("--pairs", Path("pairs.csv").absolute(), "--report", "full.html")
+    assert validate("--pairs", "pairs.csv", "--report", "to send/client.html", "--client").status == 2
+    full, client = (
+        re.sub(r'"data:[^"]+"', "", Path(name).read_text("utf-8"))
+        for name in ("full.html", "to send/client.html")
+    )
+    assert all(word in full for word in ("warm", "reject", "gone.png: no such file", "Edge IoU"))
+    assert "warm" in client and not re.search("reject|gone.png|Edge IoU", client)
+    assert "désigns" not in full + client
