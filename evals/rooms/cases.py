@@ -47,8 +47,11 @@ class Case:
 Plan = tuple[Room, Room, Box | None]
 
 
-def make_case(seed: int, kind: str, size: tuple[int, int] = SIZE) -> Case:
-    """The same seed, kind and aspect ratio give the same two rooms at every size (width, height)."""
+def make_case(seed: int, kind: str, size: tuple[int, int] = SIZE, *, spare: bool = False) -> Case:
+    """The same seed, kind and aspect ratio give the same two rooms at every size (width, height).
+
+    A `spare` room has flat, muted paint and only low furniture.
+    """
     if kind not in KINDS:
         raise ValueError(f"{kind!r} is not one of {', '.join(KINDS)}")
     rng = np.random.default_rng([seed, zlib.crc32(kind.encode())])
@@ -56,7 +59,7 @@ def make_case(seed: int, kind: str, size: tuple[int, int] = SIZE) -> Case:
     while plan is None:
         room = random_room(rng, size[0] / size[1])
         plan = _faulty(rng, room, kind) if kind in FAULTS else _faithful(rng, room, kind)
-    before, after, box = plan
+    before, after, box = _spared(rng, plan, kind) if spare else plan
     x0, y0, x1, y1 = after.camera.window
     aspect = 1 if kind == "stretched" else before.camera.aspect * (x1 - x0) / (y1 - y0)
     render_size = (round(size[1] * aspect), size[1])
@@ -77,6 +80,21 @@ def make_case(seed: int, kind: str, size: tuple[int, int] = SIZE) -> Case:
 def random_room(rng: Rng, aspect: float) -> Room:
     shell, camera = random_view(rng, aspect)
     return Room(shell, furnish(rng, shell, camera), style.random_style(rng), camera)
+
+
+def _spared(rng: Rng, plan: Plan, kind: str) -> Plan:
+    before, after, box = plan
+    if kind not in ("curtained", "partly_hidden"):
+        before, after = (
+            replace(room, pieces=[p for p in room.pieces if p.kind == "art" or p.up[1] < 1.3])
+            for room in (before, after)
+        )
+    look = before.style if kind == "from_clay" else style.muted(rng, before.style)
+    if kind in ("recoloured", "recompressed", "furniture_moved"):
+        new_look = style.repainted(rng, look) if kind == "recoloured" else look
+    else:
+        new_look = after.style if kind == "new_tiles" else style.muted(rng, after.style)
+    return replace(before, style=look), replace(after, style=new_look), box
 
 
 def _faithful(rng: Rng, room: Room, kind: str) -> Plan | None:

@@ -48,10 +48,13 @@ def main() -> None:
     parser.add_argument("--seeds", type=seed_range, default=range(8), metavar="A:B", help="B is left out")
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND")
     parser.add_argument("--size", type=picture_size, default=SIZE, metavar="WIDTHxHEIGHT")
+    parser.add_argument("--spare", action="store_true", help="flat, muted paint and only low furniture")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     written = [
-        write_case(make_case(seed, kind, args.size), args.out) for seed in args.seeds for kind in args.kinds
+        write_case(make_case(seed, kind, args.size, spare=args.spare), args.out)
+        for seed in args.seeds
+        for kind in args.kinds
     ]
     manifests = {
         "manifest.jsonl": [line for line, _ in written],

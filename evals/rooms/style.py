@@ -120,3 +120,18 @@ def tiled(rng: Rng, style: Style) -> Style:
     wall = _surface(rng, _colour(rng, (0, 0.3), (0.65, 0.95)), "tiles bricks", rng.uniform(1.0, 2.2))
     floor = _surface(rng, _colour(rng, (0, 0.2), (0.5, 0.9)), "tiles chequer", rng.uniform(1.4, 2.6))
     return with_materials(style, wall=wall, feature=wall, floor=floor)
+
+
+def muted(rng: Rng, style: Style) -> Style:
+    """Flat paint of little contrast, slab doors and burnt-out windows: the opposite of a busy room."""
+
+    def paint(low: float, high: float) -> Material:
+        return _surface(rng, _colour(rng, (0.02, 0.25), (low, high)), "plain")
+
+    wall, joinery = paint(0.5, 0.9), paint(0.25, 0.9)
+    coats = {"wall": wall, "feature": wall if rng.random() < 0.6 else paint(0.45, 0.85)}
+    coats |= {"ceiling": paint(0.6, 0.92), "trim": joinery if rng.random() < 0.6 else wall, "sash": joinery}
+    coats |= {"door": paint(0.25, 0.7), "beyond": paint(0.2, 0.5), "art": paint(0.35, 0.8)}
+    glass = style.materials["glass"]
+    coats["glass"] = glass if style.night else replace(glass, tile=glass.tile + 0.3)
+    return replace(with_materials(style, **coats), cornice=False, sun=0)

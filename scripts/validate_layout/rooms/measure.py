@@ -2,77 +2,62 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import doubled, resized, sample
 from validate_layout.rooms.align.fit import align
-from validate_layout.rooms.align.lines import lengths, normals, points_along
-from validate_layout.rooms.align.transform import in_pixels, project, unit_grid, visible_share
 from validate_layout.rooms.align.view import Study, study
-from validate_layout.rooms.model import (
-    ALGORITHM_VERSION,
-    WHOLE_PICTURE,
-    Finding,
-    Framing,
-    FramingKind,
-    Measurement,
-    Verdict,
-)
-from validate_layout.shared.arrays import Floats, Mask
+from validate_layout.rooms.evidence.gather import gather
+from validate_layout.rooms.evidence.sides import overlay
+from validate_layout.rooms.model import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.rooms.verdict.decide import concluded, decide
+from validate_layout.rooms.verdict.framing import framing_of
+from validate_layout.shared.arrays import Mask
+from validate_layout.shared.scene import scene_metrics, suspicions
 
-__all__ = ["ALGORITHM_VERSION", "Study", "clear_best", "measure", "resemblance", "study"]
+__all__ = ["Study", "clear_best", "measure", "resemblance", "study"]
+
+# Grey levels between the light and the dark parts. Even a night scene has more.
+LEAST_CONTRAST = 6
+# The best of several rooms must stand above what unrelated rooms reach, and this far above the next.
+LEAST_RESEMBLANCE, CLEAR_LEAD = 0.18, 1.3
 
 
 def measure(
     reference: Study, render: Study, *, ignore: Mask | None = None, keep_furniture: bool = False
 ) -> Measurement:
-    if render.picture.std(axis=(0, 1)).max() < 2:
-        blank = Finding("blank", WHOLE_PICTURE, 1.0, "The render is blank.")
-        return Measurement(
-            "FAIL", 0.0, Framing("unknown", 1.0, 0.0), (blank,), "Render again.", "", np.eye(3)
-        )
+    """`ignore` lies over the reference, at any size."""
+    if blank := _blank(render):
+        return concluded(0.0, Framing("unknown", 1.0, 0.0), [blank], np.eye(3))
     fit = align(reference, render)
-    homography = fit.homography
-    drift = np.abs(project(homography, unit_grid()) - unit_grid()).max()
-    kind: FramingKind = "mirrored" if fit.mirrored else "same" if drift < 0.015 else "reframed"
-    framing = Framing(kind, float(abs(np.linalg.det(homography)) ** 0.5), visible_share(homography))
-    findings = _lost_lines(reference, render, homography, ignore)
-    score = 0.0 if fit.mirrored else float(np.clip(fit.agreement * 2, 0, 1))
-    verdict: Verdict = "PASS" if score > 0.6 else "REVIEW" if score > 0.25 else "FAIL"
-    advice = "The layout is kept." if verdict == "PASS" else "Raise the control strength and render again."
-    return Measurement(verdict, score, framing, findings, advice, "", homography)
+    framing = framing_of(reference, render, fit)
+    if fit.mirrored:
+        flipped = Finding("mirrored", WHOLE_PICTURE, 1.0, "The render is a mirror image of the room.")
+        return concluded(0.0, framing, [flipped], fit.homography)
+    evidence = gather(overlay(reference, render, fit.homography, ignore))
+    return decide(evidence, fit, framing, keep_furniture=keep_furniture)
 
 
 def resemblance(reference: Study, render: Study) -> float:
-    return float(np.clip(align(reference, render).agreement, 0, 1))
+    """0 to 1: how likely it is that the render was made from this photo, faithfully or not."""
+    fit = align(reference, render)
+    return float(np.clip((fit.agreement + fit.correlation) / 2, 0, 1))
 
 
 def clear_best(scores: Sequence[float]) -> int | None:
-    """The index of the one resemblance that stands well above chance and above the rest."""
-    ranked = sorted(scores, reverse=True)
-    if not ranked or ranked[0] < 0.2 or (len(ranked) > 1 and ranked[0] < 1.4 * ranked[1]):
+    """The index of the one resemblance that stands out, if one does."""
+    best, second, *_ = [*sorted(scores, reverse=True), 0.0, 0.0]
+    return list(scores).index(best) if best >= max(LEAST_RESEMBLANCE, CLEAR_LEAD * second) else None
+
+
+def _blank(render: Study) -> Finding | None:
+    """Judged on a thumbnail and without its extremes, so that noise or a watermark is no content."""
+    thumbnail = cv2.resize(render.picture, (48, 48), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    if np.ptp(np.percentile(thumbnail, [2, 98], axis=0), axis=0).max() >= LEAST_CONTRAST:
         return None
-    return list(scores).index(ranked[0])
-
-
-def _lost_lines(
-    reference: Study, render: Study, homography: Floats, ignore: Mask | None
-) -> tuple[Finding, ...]:
-    lines = reference.lines[lengths(reference.lines) > 70]
-    mapped = project(in_pixels(homography, reference.size, render.size), lines)
-    points, owner = points_along(mapped, 3)
-    across = normals(mapped)[owner]
-    field = sample(render.field, points[:, None] + np.arange(-3, 4)[:, None] * across[:, None])
-    lost = (field * doubled(across)[:, None]).sum(axis=2).max(axis=1, initial=0) < 0.3
-    findings = []
-    for index, line in enumerate(lines):
-        share = float(lost[owner == index].mean())
-        x, y = np.clip(line.mean(axis=0), 0, np.array(reference.size) - 1).astype(int)
-        if share > 0.7 and (ignore is None or not resized(ignore.astype(np.uint8), reference.size)[y, x]):
-            x0, y0, x1, y1 = (
-                np.clip([(line.min(axis=0) - 5), (line.max(axis=0) + 5)] / np.array(reference.size), 0, 1)
-                .ravel()
-                .tolist()
-            )
-            findings.append(Finding("structure_lost", (x0, y0, x1, y1), share / 2, "A long line is gone."))
-    return tuple(sorted(findings, key=lambda finding: -finding.severity)[:5])
+    metrics = scene_metrics(render.picture)
+    shade = "black" if thumbnail.mean() < 16 else "one flat tone"
+    text = f"The render is blank ({shade}), as when a generator's safety filter holds a picture back."
+    return Finding(
+        "blank", WHOLE_PICTURE, 1.0, " ".join([text, *(suspicions(metrics)[:1] if metrics else [])])
+    )

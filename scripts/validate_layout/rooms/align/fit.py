@@ -16,14 +16,15 @@ MIRROR = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
 HOME_ADVANTAGE = 0.03
 # Rooms are often nearly symmetric, so the mirror image must be better by this factor.
 MIRROR_MARGIN = 1.5
+LEAST_MIRROR_CORRELATION = 0.27
 
 
 @dataclass(frozen=True)
 class Alignment:
     homography: Floats  # from fractions of the reference to fractions of the render
-    agreement: float
+    agreement: float  # of the lines, to the pixel
+    correlation: float  # of the pictures at large; two unrelated rooms reach about 0.17
     mirrored: bool
-    correlation: float = 0.0
 
 
 def align(reference: Study, render: Study) -> Alignment:
@@ -31,9 +32,9 @@ def align(reference: Study, render: Study) -> Alignment:
     homography, score = _best_fit(reference, render, straight)
     if flipped[0].correlation > straight[0].correlation:
         other, other_score = _best_fit(reference, mirrored(render), flipped)
-        if other_score > max(MIRROR_MARGIN * score, 0.18):
-            return Alignment(MIRROR @ other, other_score, True, flipped[0].correlation)
-    return Alignment(homography, score, False, straight[0].correlation)
+        if other_score > MIRROR_MARGIN * score and flipped[0].correlation > LEAST_MIRROR_CORRELATION:
+            return Alignment(MIRROR @ other, other_score, flipped[0].correlation, mirrored=True)
+    return Alignment(homography, score, straight[0].correlation, mirrored=False)
 
 
 def _best_fit(reference: Study, render: Study, guesses: list[Guess]) -> tuple[Floats, float]:

@@ -8,7 +8,7 @@ from validate_layout.rooms.align.field import resized, size_with_area
 from validate_layout.rooms.evidence.depth import compare
 from validate_layout.rooms.evidence.depth_pair import SIZE, DepthPair, pair_up
 from validate_layout.rooms.model import Measurement
-from validate_layout.rooms.output.findings_picture import INK, MARGIN, OUT_OF_VIEW, PAPER, ROW, _marked
+from validate_layout.rooms.output.findings_picture import INK, MARGIN, OUT_OF_VIEW, PAPER, ROW, marked
 from validate_layout.rooms.read.depth_file_values import DepthMap, ranks
 from validate_layout.shared.arrays import Floats, Pixels
 
@@ -29,7 +29,7 @@ def draw_depth(reference: DepthMap, render: DepthMap, measurement: Measurement) 
         panels = [Image.fromarray(_coloured(ranks(resized(d.nearness, size)))) for d in (reference, render)]
     else:
         titles = ["Reference depth", "Render depth, aligned", "Difference"]
-        panels = [_marked(pixels, measurement.findings, font) for pixels in _compared(pair, size)]
+        panels = [marked(pixels, measurement.findings, font) for pixels in _compared(pair, size)]
     width = max(len(panels) * (size[0] + MARGIN), int(font.getlength(LEGEND)) + MARGIN) + MARGIN
     page = Image.new("RGB", (width, size[1] + 2 * (ROW + MARGIN)), PAPER)
     pen = ImageDraw.Draw(page)

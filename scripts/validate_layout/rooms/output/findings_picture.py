@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.rooms.align.transform import pulled_back
 from validate_layout.rooms.align.view import Study
-from validate_layout.rooms.model import Finding, Measurement
+from validate_layout.rooms.model import DAMNING, DOUBTFUL, Finding, Measurement
 from validate_layout.shared.arrays import Pixels
 
 Colour = tuple[int, int, int]
@@ -39,7 +39,7 @@ def draw_findings(reference: Study, render: Study, measurement: Measurement) -> 
     for column, (title, pixels) in enumerate(panels):
         left = MARGIN + column * (width + MARGIN)
         pen.text((left, top - ROW + 3), title, INK, font)
-        page.paste(_marked(pixels, measurement.findings, font), (left, top))
+        page.paste(marked(pixels, measurement.findings, font), (left, top))
 
     y = top + height + MARGIN
     for number, (finding, rows) in enumerate(zip(measurement.findings, captions, strict=True), 1):
@@ -57,7 +57,7 @@ def _render_panel(render: Study, measurement: Measurement, size: tuple[int, int]
     return titles.get(measurement.framing.kind, "Render, aligned"), pixels
 
 
-def _marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:
+def marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:
     panel = Image.fromarray(pixels)
     pen = ImageDraw.Draw(panel)
     boxes = [np.array(finding.box) * np.tile(np.array(panel.size) - 1, 2) for finding in findings]
@@ -83,7 +83,7 @@ def _badge(
 
 
 def _colour(finding: Finding) -> Colour:
-    return RED if finding.severity >= 0.8 else AMBER if finding.severity >= 0.5 else BLUE
+    return RED if finding.severity >= DAMNING else AMBER if finding.severity >= DOUBTFUL else BLUE
 
 
 def _wrapped(text: str, font: Font, width: int) -> list[str]:

@@ -1,0 +1,69 @@
+"""Outlines that both pictures have, with some edges shared and another pulled in or pushed out."""
+
+import numpy as np
+
+from validate_layout.rooms.align.field import sample
+from validate_layout.rooms.evidence.outlines import edges_of, points_inside
+from validate_layout.rooms.evidence.ramp import ramp
+from validate_layout.rooms.evidence.sides import Side
+from validate_layout.rooms.evidence.suspects import Suspects
+from validate_layout.rooms.evidence.trace import stations, trace
+from validate_layout.shared.arrays import Floats
+
+MOST_PAIRS = 150
+
+
+def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, judged: Floats) -> Suspects:
+    """`large` are outlines of the picture `here`, and `small` of the picture `there`."""
+    large, small = (found.where(found.cues["outlined"] > 0.6) for found in (large, small))
+    outer, inner, which = _nested(large, small)
+    rows = np.arange(len(outer))
+    far_edge = edges_of(large.shapes[outer]).reshape(-1, 4, 2, 2)[rows, which]
+    near_edge = edges_of(small.shapes[inner]).reshape(-1, 4, 2, 2)[rows, which]
+    corners = np.stack([far_edge[:, 0], far_edge[:, 1], near_edge[:, 1], near_edge[:, 0]], axis=1)
+    strip = points_inside(corners, np.linspace(0.1, 0.9, 7), np.linspace(0.2, 0.8, 3))
+    outward = (far_edge - near_edge).mean(axis=1, keepdims=True)
+    beyond = stations(far_edge + 10 * outward / (np.linalg.norm(outward, axis=2, keepdims=True) + 1e-6))
+    beyond = np.clip(beyond, 0, np.array(judged.shape[::-1]) - 1)
+    in_strip, in_wall = (np.median(sample(there.surfaces, points), axis=1) for points in (strip, beyond))
+    near_here = trace(near_edge, here)
+
+    def least(cue: str) -> Floats:
+        return np.minimum(large.cues[cue][outer], small.cues[cue][inner])
+
+    cues = {
+        "lit_or_tall": np.maximum(
+            ramp(least("daylight"), 0.05, 0.3), ramp(large.cues["height"][outer], 0.22, 0.32)
+        ),
+        "outlined": least("outlined"),
+        "least_contrast": least("least_contrast"),
+        "top": least("top"),
+        "likeness": large.cues["likeness"][outer],
+        "far_edge_kept": trace(far_edge, there).edge.mean(axis=1),
+        "near_edge_drawn": trace(near_edge, there).edge.mean(axis=1),
+        "near_edge_kept": near_here.edge.mean(axis=1),
+        "near_edge_step": np.minimum(np.median(near_here.step, axis=1), 60),
+        "strip_unlike_wall": np.minimum(np.linalg.norm(in_strip - in_wall, axis=1), 100),
+    }
+    found = Suspects(large.shapes[outer], small.shapes[inner], large.in_render[outer], cues)
+    return found.where(sample(judged, strip).mean(axis=1) > 0.7)
+
+
+def _nested(large: Suspects, small: Suspects) -> tuple[Floats, Floats, Floats]:
+    """Indices of outlines that lie one in the other, and of the edge that differs most."""
+    outer, inner = _edge_positions(large.shapes), _edge_positions(small.shapes)
+    inset = (inner[None] - outer[:, None]) * np.array([1, 1, -1, -1])
+    extent = np.maximum(np.tile(outer[:, 2:] - outer[:, :2], 2), 1)[:, None]
+    share = inset / extent
+    shared, cut = np.abs(inset) < np.maximum(6, 0.06 * extent), (share > 0.1) & (inset > 7)
+    enough_left = (share[..., :2] + share[..., 2:] < 0.75).all(axis=2)
+    one, other = np.nonzero((shared | cut).all(axis=2) & cut.any(axis=2) & enough_left)
+    best = np.argsort(-large.cues["outlined"][one] - small.cues["outlined"][other], kind="stable")[
+        :MOST_PAIRS
+    ]
+    return one[best], other[best], inset[one[best], other[best]].argmax(axis=1)
+
+
+def _edge_positions(outlines: Floats) -> Floats:
+    """x of the left edge, y of the top, x of the right, y of the bottom."""
+    return edges_of(outlines).mean(axis=1).reshape(-1, 4, 2)[:, np.arange(4), [0, 1, 0, 1]]
