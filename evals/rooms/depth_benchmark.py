@@ -10,7 +10,7 @@ from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.estimator import estimated_depths
 from evals.rooms.generate import seed_range
 from validate_layout.rooms.measure import measure, study
-from validate_layout.rooms.read.depth_file import depth_map
+from validate_layout.rooms.read.depth.file import depth_map
 from validate_layout.rooms.verdict.with_depth import with_depth
 
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests.fal.stand_in import KEY, box_depth, encoded, sent_picture
 from tests.paths import REPOSITORY
-from validate_layout.rooms.read.depth_fetch import DepthFinder, DepthWanted
+from validate_layout.rooms.read.depth.fetch import DepthFinder, DepthWanted
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError
 from validate_layout.shared.fal import Account, models

@@ -8,7 +8,7 @@ import os
 import pytest
 
 from tests.paths import SAMPLES
-from validate_layout.rooms.read.depth_fetch import DepthFinder, DepthWanted
+from validate_layout.rooms.read.depth.fetch import DepthFinder, DepthWanted
 from validate_layout.shared.fal import Account
 
 ASKED = "VALIDATE_LAYOUT_LIVE_FAL_KEY"

@@ -6,10 +6,10 @@ from skimage.metrics import structural_similarity
 
 from evals.rooms.draw import draw
 from evals.rooms.samples import sample_rooms
-from validate_layout.rooms.evidence.depth_ssim import depth_ssim, ranked_picture
-from validate_layout.rooms.read.depth_file import depth_map, read_depth
-from validate_layout.rooms.read.depth_file_colours import colour_maps
-from validate_layout.rooms.read.depth_file_values import ranks
+from validate_layout.rooms.evidence.depth.ssim import depth_ssim, ranked_picture
+from validate_layout.rooms.read.depth.colours import colour_maps
+from validate_layout.rooms.read.depth.file import depth_map, read_depth
+from validate_layout.rooms.read.depth.values import ranks
 from validate_layout.shared.errors import InputError
 
 SIZE = (300, 200)

@@ -15,7 +15,7 @@ from evals.rooms.scene import Opening
 from validate_layout.rooms.measure import study
 from validate_layout.rooms.model import WHOLE_PICTURE, Finding, Framing, Measurement
 from validate_layout.rooms.output.depth_picture import draw_depth
-from validate_layout.rooms.read.depth_file import depth_map
+from validate_layout.rooms.read.depth.file import depth_map
 from validate_layout.rooms.verdict.with_depth import with_depth
 
 SIZE = (480, 320)

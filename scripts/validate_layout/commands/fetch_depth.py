@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from validate_layout.rooms.project import Project, find_project, project_of
-from validate_layout.rooms.read.depth_fetch import DepthFinder
+from validate_layout.rooms.read.depth.fetch import DepthFinder
 from validate_layout.rooms.read.folders import without_globbed_diffs
 from validate_layout.shared import console, files
 from validate_layout.shared.errors import InputError, describe

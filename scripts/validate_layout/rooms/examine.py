@@ -80,7 +80,7 @@ def _read_maps(pair: Pair, options: Options, measurement: Measurement) -> tuple[
 def _depth_ssim(maps: "Maps | None", render: Pixels) -> float | None:
     if maps is None:
         return None
-    from validate_layout.rooms.evidence.depth_ssim import depth_ssim
+    from validate_layout.rooms.evidence.depth.ssim import depth_ssim
 
     return float(depth_ssim(*maps, (render.shape[1], render.shape[0])))
 

@@ -5,11 +5,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.rooms.align.field import resized, size_with_area
-from validate_layout.rooms.evidence.depth import compare
-from validate_layout.rooms.evidence.depth_pair import SIZE, DepthPair, pair_up
+from validate_layout.rooms.evidence.depth.comparison import compare
+from validate_layout.rooms.evidence.depth.pair import SIZE, DepthPair, pair_up
 from validate_layout.rooms.model import Measurement
 from validate_layout.rooms.output.findings_picture import INK, MARGIN, OUT_OF_VIEW, PAPER, ROW, marked
-from validate_layout.rooms.read.depth_file_values import DepthMap, ranks
+from validate_layout.rooms.read.depth.values import DepthMap, ranks
 from validate_layout.shared.arrays import Floats, Pixels
 
 PANEL_SIDE = 440

@@ -13,7 +13,7 @@ from validate_layout.shared.errors import InputError
 from validate_layout.shared.fal import Account, cache
 
 if TYPE_CHECKING:
-    from validate_layout.rooms.read.depth_fetch import DepthFiles, DepthFinder, DepthWanted
+    from validate_layout.rooms.read.depth.fetch import DepthFiles, DepthFinder, DepthWanted
 
 _FOR_CLUSTER = ".depth"
 
@@ -70,7 +70,7 @@ class PairDepth:
 
     def _wanted(self, pair: Pair | Unusable) -> "DepthWanted | None":
         """Nothing is paid for where a file is missing."""
-        from validate_layout.rooms.read.depth_fetch import DepthWanted
+        from validate_layout.rooms.read.depth.fetch import DepthWanted
 
         if isinstance(pair, Unusable) or _missing(pair):
             return None
@@ -109,7 +109,7 @@ def on_shared_storage(pair: Pair | Unusable) -> Pair | Unusable:
 
 
 def _finder(account: Account, model: str | None) -> "DepthFinder":
-    from validate_layout.rooms.read.depth_fetch import DepthFinder
+    from validate_layout.rooms.read.depth.fetch import DepthFinder
 
     return DepthFinder(account, model)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from validate_layout.rooms.read.depth_file import DepthMap, read_depth
+from validate_layout.rooms.read.depth.file import DepthMap, read_depth
 from validate_layout.rooms.request import Options
 from validate_layout.shared.errors import InputError
 from validate_layout.shared.files import content_hash

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from validate_layout.rooms.align.view import Study
-from validate_layout.rooms.evidence.depth import CERTAIN, NOTED, Comparison, compare
-from validate_layout.rooms.evidence.depth_furniture import is_covered, moved_furniture
-from validate_layout.rooms.evidence.depth_look import looks
-from validate_layout.rooms.evidence.depth_openings import changed_openings
-from validate_layout.rooms.evidence.depth_pair import pair_up
-from validate_layout.rooms.evidence.depth_planes import moved_planes, shell_agrees
+from validate_layout.rooms.evidence.depth.comparison import CERTAIN, NOTED, Comparison, compare
+from validate_layout.rooms.evidence.depth.furniture import is_covered, moved_furniture
+from validate_layout.rooms.evidence.depth.look import looks
+from validate_layout.rooms.evidence.depth.openings import changed_openings
+from validate_layout.rooms.evidence.depth.pair import pair_up
+from validate_layout.rooms.evidence.depth.planes import moved_planes, shell_agrees
 from validate_layout.rooms.model import Box, Finding, Measurement, Verdict
-from validate_layout.rooms.read.depth_file_values import DepthMap
+from validate_layout.rooms.read.depth.values import DepthMap
 from validate_layout.shared.arrays import Mask
 
 REVIEW_FROM, FAIL_FROM = 0.5, 0.8  # severities

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from validate_layout.rooms.align.field import blur
-from validate_layout.rooms.evidence.depth_look import Look, look_alike
-from validate_layout.rooms.evidence.depth_pair import SIZE, DepthPair
-from validate_layout.rooms.evidence.depth_walls import Walls, find_walls
+from validate_layout.rooms.evidence.depth.look import Look, look_alike
+from validate_layout.rooms.evidence.depth.pair import SIZE, DepthPair
+from validate_layout.rooms.evidence.depth.walls import Walls, find_walls
 from validate_layout.rooms.model import Box
 from validate_layout.shared.arrays import Floats, Mask
 

@@ -11,7 +11,7 @@ import numpy as np
 from validate_layout.rooms.align.field import resized
 from validate_layout.rooms.align.transform import pulled_back
 from validate_layout.rooms.align.view import Study
-from validate_layout.rooms.evidence.depth_pair import SIZE, DepthPair
+from validate_layout.rooms.evidence.depth.pair import SIZE, DepthPair
 from validate_layout.shared.arrays import Floats, Mask
 
 _REACH = np.ones((5, 5), np.uint8)  # how far an edge in depth may lie from its line in the picture

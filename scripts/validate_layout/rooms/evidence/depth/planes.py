@@ -9,9 +9,16 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from validate_layout.rooms.evidence.depth import CERTAIN, DOUBTFUL, Comparison, Side, place, regions
-from validate_layout.rooms.evidence.depth_pair import SIZE, slopes
-from validate_layout.rooms.evidence.depth_walls import UPRIGHT
+from validate_layout.rooms.evidence.depth.comparison import (
+    CERTAIN,
+    DOUBTFUL,
+    Comparison,
+    Side,
+    place,
+    regions,
+)
+from validate_layout.rooms.evidence.depth.pair import SIZE, slopes
+from validate_layout.rooms.evidence.depth.walls import UPRIGHT
 from validate_layout.rooms.model import WHOLE_PICTURE, Finding
 from validate_layout.shared.arrays import Floats, Mask
 

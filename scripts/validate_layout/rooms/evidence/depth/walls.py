@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from validate_layout.rooms.evidence.depth_pair import SIZE, local_mean, slopes
+from validate_layout.rooms.evidence.depth.pair import SIZE, local_mean, slopes
 from validate_layout.shared.arrays import Floats, Mask
 
 UPRIGHT = 0.9  # a wall's slope down the picture is less than this; a ceiling's is about 3

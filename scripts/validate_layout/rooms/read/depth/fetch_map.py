@@ -48,7 +48,7 @@ def _entry(photo_hash: str, endpoint: str) -> Path:
 
 
 def _checked(data: bytes) -> bytes:
-    from validate_layout.rooms.read.depth_file import read_depth
+    from validate_layout.rooms.read.depth.file import read_depth
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "reply.png"

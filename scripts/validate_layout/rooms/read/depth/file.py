@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from PIL import ImageOps
 
-from validate_layout.rooms.read.depth_file_colours import from_colours
-from validate_layout.rooms.read.depth_file_values import DepthMap, Near, depth_map, roughness
+from validate_layout.rooms.read.depth.colours import from_colours
+from validate_layout.rooms.read.depth.values import DepthMap, Near, depth_map, roughness
 from validate_layout.shared.arrays import Floats, Pixels
 from validate_layout.shared.errors import InputError
 from validate_layout.shared.files import open_to_read

@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from validate_layout.rooms.evidence.depth import CERTAIN, NOTED, Comparison, Side, place, regions
-from validate_layout.rooms.evidence.depth_look import grown
+from validate_layout.rooms.evidence.depth.comparison import CERTAIN, NOTED, Comparison, Side, place, regions
+from validate_layout.rooms.evidence.depth.look import grown
 from validate_layout.rooms.model import Box, Finding
 from validate_layout.shared.arrays import Mask
 

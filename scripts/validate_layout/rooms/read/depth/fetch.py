@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from validate_layout.rooms.read.depth_fetch_labels import Label, read_label, save_labelled
-from validate_layout.rooms.read.depth_fetch_map import MapFetcher
+from validate_layout.rooms.read.depth.fetch_map import MapFetcher
+from validate_layout.rooms.read.depth.labels import Label, read_label, save_labelled
 from validate_layout.shared import files
 from validate_layout.shared.errors import InputError, describe
 from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, cache, models
@@ -115,7 +115,7 @@ class DepthFinder:
         return reference, self.map_of(wanted.render, endpoint)
 
     def _require_readable(self, depth_map: Path) -> None:
-        from validate_layout.rooms.read.depth_file import read_depth
+        from validate_layout.rooms.read.depth.file import read_depth
 
         if depth_map not in self._readable:
             read_depth(depth_map)

@@ -8,7 +8,7 @@ import numpy as np
 from validate_layout.rooms.align.field import blur, resized
 from validate_layout.rooms.align.transform import pulled_back
 from validate_layout.rooms.model import Box
-from validate_layout.rooms.read.depth_file_values import DepthMap, ranks
+from validate_layout.rooms.read.depth.values import DepthMap, ranks
 from validate_layout.shared.arrays import Floats, Mask
 
 SIZE = (208, 160)  # whatever the picture's shape: an estimator resolves little more

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from validate_layout.rooms.classic import ssim
-from validate_layout.rooms.read.depth_file_values import DepthMap, ranks
+from validate_layout.rooms.read.depth.values import DepthMap, ranks
 from validate_layout.shared.arrays import Pixels
 
 

@@ -1,0 +1,1 @@
+"""What two depth maps of one view show."""

@@ -1,0 +1,1 @@
+"""Reads depth files, and fetches the missing ones."""
