@@ -175,3 +175,12 @@ def test_depth_ssim_is_that_of_the_ranks_whatever_the_encoding():
     for values in (METRES, 1 / METRES, np.log(METRES) * 7, MILLIMETRES):
         assert depth_ssim(depth_map(values), other, size) == pytest.approx(expected, abs=0.005)
     assert depth_ssim(depth_map(METRES), depth_map(1 / METRES), size) > 0.999
+
+
+@pytest.mark.parametrize("levels", [2, 5, 300, 10**6])
+@pytest.mark.parametrize("size", [(40, 30), (23, 17), (400, 310)])
+def test_the_ranked_picture_equals_ranking_every_pixel(levels, size):
+    depth = depth_map(np.random.default_rng(levels).integers(1, levels + 1, (30, 40)), "high")
+    how = cv2.INTER_AREA if size[0] < 40 else cv2.INTER_LINEAR
+    every_rank = ranks(cv2.resize(ranks(depth.nearness), size, interpolation=how))
+    assert np.array_equal(ranked_picture(depth, size), np.rint(every_rank * 255))
