@@ -1,39 +1,46 @@
-"""Verdicts on generated rooms with and without depth: python -m evals.rooms.depth_benchmark"""
+"""Verdicts with and without depth, on pairs that `evals.rooms.generate` wrote.
+
+python -m evals.rooms.depth_benchmark FOLDER/manifest-depth.jsonl...
+"""
 
 import argparse
+import json
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
+import cv2
 import numpy as np
 
-from evals.rooms.cases import FAITHFUL, FAULTS, make_case
-from evals.rooms.estimator import estimated_depths
-from evals.rooms.generate import seed_range
+from evals.rooms.cases import OTHERS
 from validate_layout.rooms.measure import measure, study
-from validate_layout.rooms.read.depth.file import depth_map
+from validate_layout.rooms.read.depth.file import read_depth
 from validate_layout.rooms.verdict.with_depth import with_depth
+from validate_layout.shared.files import read_text
+from validate_layout.shared.pictures import read_photo
+
+SIDES = ("reference", "render")
 
 
 @dataclass(frozen=True)
 class Outcome:
     id: str
     faulty: bool
-    verdicts: tuple[str, str, str]  # from the pictures, with depth, and from depth's findings alone
+    verdicts: tuple[str, str]  # from the pictures, and with depth
     seconds: tuple[float, float]  # of CPU: the pictures, and what depth adds
 
 
-def judge(seed: int, kind: str) -> Outcome:
-    case = make_case(seed, kind)
-    reference_depth, render_depth = map(depth_map, estimated_depths(case))
+def judge(row: dict[str, Any], folder: Path) -> Outcome:
+    reference, render = (read_photo(folder / row[side]).pixels for side in SIDES)
+    reference_depth, render_depth = (read_depth(folder / row[f"{side}_depth"]) for side in SIDES)
     start = time.process_time()
-    studies = study(case.reference.pixels), study(case.render.pixels)
+    studies = study(reference), study(render)
     alone = measure(*studies)
     middle = time.process_time()
     both = with_depth(alone, reference_depth, render_depth, studies=studies)
     seconds = (middle - start, time.process_time() - middle)
-    trusting = replace(alone, verdict="PASS", findings=())
-    depth_only = with_depth(trusting, reference_depth, render_depth, studies=studies)
-    return Outcome(case.id, kind in FAULTS, (alone.verdict, both.verdict, depth_only.verdict), seconds)
+    return Outcome(row["id"], row["shell"] == "changed", (alone.verdict, both.verdict), seconds)
 
 
 def table(outcomes: list[Outcome]) -> str:
@@ -42,29 +49,31 @@ def table(outcomes: list[Outcome]) -> str:
         "faithful rooms that FAIL": ([o for o in outcomes if not o.faulty], "FAIL"),
         "left to REVIEW": (outcomes, "REVIEW"),
     }
-    lines = ["| | pictures only | with depth | depth's findings alone |", "|---|---|---|---|"]
+    lines = ["| | pictures only | with depth |", "|---|---|---|"]
     for title, (group, verdict) in rows.items():
-        counts = [sum(o.verdicts[column] == verdict for o in group) for column in range(3)]
-        lines.append(
-            f"| {title} | " + " | ".join(f"{n / len(group):.1%} ({n} of {len(group)})" for n in counts) + " |"
-        )
+        counts = [sum(o.verdicts[column] == verdict for o in group) for column in range(2)]
+        cells = (f"{n / max(len(group), 1):.1%} ({n} of {len(group)})" for n in counts)
+        lines.append(f"| {title} | {' | '.join(cells)} |")
     return "\n".join(lines)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=seed_range, default=range(100, 110), metavar="A:B")
+    parser.add_argument("manifests", type=Path, nargs="+")
     parser.add_argument(
         "--list", action="store_true", help="name each pair that depth leaves wrong or undecided"
     )
     args = parser.parse_args()
-    outcomes = [judge(seed, kind) for seed in args.seeds for kind in (*FAITHFUL, *FAULTS)]
-    print(table(outcomes))
-    pictures, depth = np.median([outcome.seconds for outcome in outcomes], axis=0)
-    print(f"\nDepth adds {depth / pictures:.0%} to the CPU time of measuring a pair ({depth * 1000:.0f} ms).")
-    for outcome in outcomes if args.list else ():
-        if outcome.verdicts[1] != ("FAIL" if outcome.faulty else "PASS"):
-            print(outcome.id, *outcome.verdicts)
+    cv2.setNumThreads(1)
+    for manifest in args.manifests:
+        rows = map(json.loads, read_text(manifest).splitlines())
+        outcomes = [judge(row, manifest.parent) for row in rows if row.get("kind") not in OTHERS]
+        print(f"{manifest}\n\n{table(outcomes)}\n")
+        pictures, depth = np.median([outcome.seconds for outcome in outcomes], axis=0)
+        print(f"Depth adds {depth / pictures:.0%} to the CPU time of a pair ({depth * 1000:.0f} ms).\n")
+        for outcome in outcomes if args.list else ():
+            if outcome.verdicts[1] != ("FAIL" if outcome.faulty else "PASS"):
+                print(outcome.id, *outcome.verdicts)
 
 
 if __name__ == "__main__":

@@ -13,10 +13,13 @@ from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
 from validate_layout.rooms.measure import study
-from validate_layout.rooms.model import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.rooms.model import DAMNING, DOUBTFUL, WHOLE_PICTURE, Finding, Framing
 from validate_layout.rooms.output.depth_picture import draw_depth
 from validate_layout.rooms.read.depth.file import depth_map
+from validate_layout.rooms.verdict.decide import concluded
+from validate_layout.rooms.verdict.score import score_of, verdict_of
 from validate_layout.rooms.verdict.with_depth import with_depth
+from validate_layout.rooms.verdict.words import Hit, finding_for
 
 SIZE = (480, 320)
 ROOM, RESTYLED, WINDOW_GONE = sample_rooms().values()
@@ -43,7 +46,8 @@ ROOMS = {
         RESTYLED, pieces=[replace(PIECES[0], wall="right", along=(2.2, 4.4)), *PIECES[1:5]]
     ),
 }
-PASSED = Measurement("PASS", 0.9, Framing("same", 1, 1), (), "Kept.", "", np.eye(3))
+PASSED = concluded(0.95, Framing("same", 1, 1), (), np.eye(3))
+SEVERITIES = {"REVIEW": (DOUBTFUL + DAMNING) / 2, "FAIL": (DAMNING + 1) / 2}
 
 
 @cache
@@ -62,7 +66,9 @@ def estimate(name, glass="far", seed=0):
 
 def weigh(reference, render, measurement=PASSED, *, glass=("far", "far"), **options):
     maps = estimate(reference, glass[0]), estimate(render, glass[1], seed=1)
-    return with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
+    result = with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
+    assert result.verdict == verdict_of(result.score)
+    return result
 
 
 def box_of(opening):
@@ -70,8 +76,11 @@ def box_of(opening):
 
 
 def doubting(kind, box, verdict="REVIEW"):
-    finding = Finding(kind, box, {"REVIEW": 0.6, "FAIL": 0.9}[verdict], "Seen in the pictures.")
-    return replace(PASSED, verdict=verdict, score=0.4, findings=(finding,), prompt_hint="Keep it.")
+    return measured(Finding(kind, box, SEVERITIES[verdict], "Seen in the pictures."))
+
+
+def measured(*findings):
+    return concluded(score_of(f.severity for f in findings), PASSED.framing, findings, np.eye(3))
 
 
 @pytest.mark.parametrize("render", ["restyled", "emptied", "door_hidden", "sofa_moved"])
@@ -139,7 +148,6 @@ def test_an_ignored_place_is_not_judged():
         Framing("moved", 1, 1),
         Framing("unknown", 1, 0),
         Framing("mirrored", 1, 1),
-        Framing("reframed", 1.4, 0.5),
     ],
 )
 def test_depth_does_not_pass_what_the_framing_forbids(framing):
@@ -147,8 +155,64 @@ def test_depth_does_not_pass_what_the_framing_forbids(framing):
     assert weigh("room", "door_hidden", doubt).verdict == "REVIEW"
 
 
-def test_depth_does_not_pass_a_doubt_that_it_cannot_explain():
-    assert weigh("room", "restyled", doubting("little_structure", WHOLE_PICTURE)).verdict == "REVIEW"
+@pytest.mark.parametrize("kind", ["no_match", "out_of_view", "too_little_structure", "camera_moved"])
+@pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
+def test_depth_does_not_lift_a_limit(kind, verdict):
+    limit = Finding(kind, WHOLE_PICTURE, SEVERITIES[verdict], "A limit.")
+    hidden = Finding("structure_lost", box_of(DOOR), 1.0, "Gone.")
+    assert weigh("room", "door_hidden", measured(limit, hidden)).verdict == verdict
+
+
+def test_a_vague_doubt_is_settled_only_where_the_walls_agree():
+    vague = doubting("lines_differ", WHOLE_PICTURE)
+    assert weigh("room", "restyled", vague).verdict == "PASS"
+    inside_out = depth_map(shot("restyled").depth, near="high")
+    assert vague.findings[0] in with_depth(vague, estimate("room"), inside_out).findings
+
+
+def test_a_new_wardrobe_is_no_new_door():
+    added = doubting("structure_added", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
+    assert weigh("room", "door_hidden", added).verdict == "PASS"
+
+
+def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
+    lost = doubting("structure_lost", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
+    assert weigh("door_hidden", "restyled", lost).verdict == "REVIEW"
+
+
+@pytest.mark.parametrize("rule", ["window", "walled_up", "door", "frame"])
+@pytest.mark.parametrize("in_render", [False, True])
+@pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
+def test_flat_depth_does_not_clear_a_flush_opening(rule, in_render, verdict):
+    shape = np.reshape(box_of(DOOR), (2, 2))
+    finding = finding_for(Hit(rule, 1, in_render, shape, shape), box_of(DOOR), SEVERITIES[verdict])
+    assert weigh("room", "restyled", measured(finding), glass=("wall", "wall")).verdict == verdict
+
+
+def test_a_faint_door_with_no_furniture_to_explain_it_is_looked_at():
+    faint = measured(Finding("structure_lost", box_of(DOOR), 0.9 * DOUBTFUL, "Gone."))
+    assert (faint.verdict, weigh("room", "restyled", faint).verdict) == ("PASS", "REVIEW")
+
+
+def test_a_repainted_ceiling_line_is_no_moved_wall():
+    box = ROOM.camera.box(
+        ROOM.shell.on_wall("back", (1, 4), (ROOM.shell.height - 0.2, ROOM.shell.height), (0, 0))
+    )
+    shape = np.reshape(box, (2, 2))
+    line = measured(finding_for(Hit("ceiling", 1, True, shape, shape), box, SEVERITIES["FAIL"]))
+    assert weigh("room", "restyled", line).verdict == "PASS"
+    assert weigh("room", "ceiling_raised", line).verdict == "FAIL"
+
+
+@pytest.mark.parametrize("changed", ["wall_moved", "ceiling_raised", "left third"])
+def test_a_photo_against_itself_does_not_pass_with_a_map_of_a_moved_wall(changed):
+    if changed in ROOMS:
+        moved = estimate(changed)
+    else:
+        moved = depth_map(shot("room").depth * np.where(np.arange(SIZE[0]) < SIZE[0] / 3, 1.6, 1))
+    result = with_depth(PASSED, estimate("room", "wall"), moved, studies=(studied("room"),) * 2)
+    assert result.verdict != "PASS"
+    assert "plane_moved" in [finding.kind for finding in result.findings]
 
 
 def test_maps_are_compared_under_the_pictures_alignment():

@@ -10,10 +10,11 @@ from validate_layout.rooms.align.field import blur
 from validate_layout.rooms.evidence.depth.look import Look, look_alike
 from validate_layout.rooms.evidence.depth.pair import SIZE, DepthPair
 from validate_layout.rooms.evidence.depth.walls import Walls, find_walls
-from validate_layout.rooms.model import Box
+from validate_layout.rooms.model import DAMNING, DOUBTFUL
 from validate_layout.shared.arrays import Floats, Mask
 
-CERTAIN, DOUBTFUL, NOTED = 0.9, 0.6, 0.2  # the severities of depth's findings
+# The severities of depth's findings: one fails a render, one leaves it to REVIEW, one decides nothing.
+CERTAIN, LIKELY, SLIGHT = (DAMNING + 1) / 2, (DOUBTFUL + DAMNING) / 2, DOUBTFUL / 2
 LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
 
 
@@ -67,8 +68,3 @@ def regions(mask: Mask, least_share: float, *, narrowest: int = 3, bridge: int =
     for index in np.argsort(-areas, kind="stable"):
         if areas[index] >= least_share * SIZE[0] * SIZE[1]:
             yield labels == index + 1
-
-
-def place(box: Box) -> str:
-    middle = (box[0] + box[2]) / 2
-    return "on the left" if middle < 0.38 else "on the right" if middle > 0.62 else "in the middle"

@@ -1,17 +1,16 @@
-"""What stands in front of the walls: furniture that moved, and places that it hides."""
+"""Furniture that left its place."""
 
 from itertools import product
 
 import numpy as np
 
-from validate_layout.rooms.evidence.depth.comparison import CERTAIN, NOTED, Comparison, Side, place, regions
-from validate_layout.rooms.evidence.depth.look import grown
-from validate_layout.rooms.model import Box, Finding
+from validate_layout.rooms.evidence.depth.comparison import CERTAIN, SLIGHT, Comparison, Side, regions
+from validate_layout.rooms.model import Finding
+from validate_layout.rooms.verdict.boxes import place
 from validate_layout.shared.arrays import Mask
 
 SMALLEST_PIECE = 0.015  # of the picture; a restyle adds and drops smaller things as it likes
 CLEAR_OF_THE_WALL = 0.08  # of the room's depth: a piece in a new shape differs by less
-COVERED = 0.7  # of a place, for it to count as hidden
 
 
 def moved_furniture(maps: Comparison, *, keep_furniture: bool) -> list[Finding]:
@@ -23,16 +22,7 @@ def moved_furniture(maps: Comparison, *, keep_furniture: bool) -> list[Finding]:
     text = f"Furniture {place(box)} has left its place"
     if any(_order_changed(maps, one, other) for one, other in product(gone[:1], new[:3])):
         text += ", and the order of the furniture from near to far has changed"
-    return [Finding("furniture_moved", box, CERTAIN if keep_furniture else NOTED, f"{text}.")]
-
-
-def is_covered(maps: Comparison, box: Box, side: Side) -> bool:
-    """Whether something that only this side has stands over the box, its upper part included."""
-    other = maps.render if side is maps.reference else maps.reference
-    cover = grown(maps.standing(side, other), 2)
-    upper = (box[0], box[1], box[2], box[1] + (box[3] - box[1]) / 3)
-    parts = [maps.pair.region(part) for part in (box, upper)]
-    return all(part.any() and cover[part].mean() >= COVERED for part in parts)
+    return [Finding("furniture_moved", box, CERTAIN if keep_furniture else SLIGHT, f"{text}.")]
 
 
 def _pieces(maps: Comparison, side: Side, other: Side) -> list[Mask]:

@@ -14,6 +14,7 @@ from validate_layout.rooms.align.view import Study
 from validate_layout.rooms.evidence.depth.pair import SIZE, DepthPair
 from validate_layout.shared.arrays import Floats, Mask
 
+CURTAIN = 0.28  # the least mean strength of upright edges in folded cloth
 _REACH = np.ones((5, 5), np.uint8)  # how far an edge in depth may lie from its line in the picture
 
 
@@ -65,6 +66,16 @@ def wall_coloured(look: Look, wall: Mask, tolerance: float) -> Mask:
 def brightness(look: Look, region: Mask) -> float:
     """Of the brighter part, since curtains and trees cover the rest of a window."""
     return float(np.percentile(look.colour[region].mean(axis=1), 80))
+
+
+def folded(look: Look) -> Mask:
+    return cv2.blur(look.upright, (7, 9)) > CURTAIN
+
+
+def folds(look: Look, region: Mask) -> float:
+    """How much of a region's inside is upright edges, as a curtain is."""
+    inside = ~grown(~region, 1)
+    return float(look.upright[inside if inside.any() else region].mean())
 
 
 def grown(region: Mask, pixels: int) -> Mask:

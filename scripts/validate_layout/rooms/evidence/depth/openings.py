@@ -7,14 +7,15 @@ import numpy as np
 
 from validate_layout.rooms.evidence.depth.comparison import (
     CERTAIN,
-    DOUBTFUL,
+    LIKELY,
     Comparison,
     Side,
-    place,
     regions,
 )
 from validate_layout.rooms.evidence.depth.look import (
+    CURTAIN,
     brightness,
+    folds,
     grown,
     look_alike,
     outline_lost,
@@ -24,25 +25,31 @@ from validate_layout.rooms.evidence.depth.look import (
 from validate_layout.rooms.evidence.depth.pair import SIZE, slopes
 from validate_layout.rooms.evidence.depth.walls import UPRIGHT
 from validate_layout.rooms.model import Finding
+from validate_layout.rooms.verdict.boxes import place
 from validate_layout.shared.arrays import Floats, Mask
 
 SMALLEST = 0.004  # of the picture
 SHORTEST = 0.08  # of its height; lower gaps are those between furniture
 _BLUR = 3  # pixels from an edge in depth to the surface on either side of it
-_DAYLIGHT, _NIGHT = 0.85, 0.3  # brightness, where 1 is the picture's brightest
+_DAYLIGHT, _NIGHT = 0.85, 0.45  # brightness, where 1 is the picture's brightest
 _WALL_COLOUR = 0.06  # colours this close are one paint
 
 
 def changed_openings(maps: Comparison) -> Iterator[Finding]:
     for open_side, shut_side in maps.both_ways():
         closed = maps.nearer(shut_side, open_side) & (shut_side.walls.relief < maps.step)
-        for region in regions(closed, SMALLEST, bridge=5):
+        flush = closed & (shut_side.walls.relief > -maps.step) & (open_side.walls.relief < -1.5 * maps.step)
+        candidates = [(region, _severity) for region in regions(closed, SMALLEST, bridge=5)]
+        candidates += [(region, _severity_of_a_part) for region in regions(flush, SMALLEST)]
+        reported = np.zeros_like(closed)
+        for region, weigh in candidates:
             box = maps.pair.box(region)
-            if box[3] - box[1] < SHORTEST or box[1] > 0.6:
+            if box[3] - box[1] < SHORTEST or box[1] > 0.6 or reported[region].mean() > 0.5:
                 continue
-            severity = _severity(maps, open_side, shut_side, region)
+            severity = weigh(maps, open_side, shut_side, region)
             if not severity:
                 continue
+            reported |= region
             if open_side is maps.reference:
                 text = f"The depth maps show an opening {place(box)} that the render has closed."
                 yield Finding("opening_closed", box, severity, text)
@@ -65,7 +72,7 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
     own, other = open_side.look, shut_side.look
     wall = grown(region, 7) & ~grown(region, 4) & (abs(shut_side.walls.relief) < maps.step)
     if own is None or other is None or wall.sum() < 20:
-        return DOUBTFUL if doorway else 0.0
+        return LIKELY if doorway else 0.0
     lost = outline_lost(own, other, left | right, top)
     contrast, contrast_there = (standing_out(look, region, wall) for look in (own, other))
     lit, lit_there = (brightness(look, region) for look in (own, other))
@@ -80,8 +87,27 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
             return CERTAIN
     if lit_there > _DAYLIGHT or (look_alike(own, other, region) and not doorway):
         return 0.0  # glass, read as wall
-    daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit
-    return DOUBTFUL if doorway or daylight_gone else 0.0
+    daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit and folds(other, region) < CURTAIN
+    return LIKELY if doorway or daylight_gone else 0.0
+
+
+def _severity_of_a_part(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) -> float:
+    """Of a flush part of an opening whose rest both maps show, so that misread glass is no explanation."""
+    own, other = open_side.look, shut_side.look
+    height, width = (region.any(axis=axis).sum() for axis in (1, 0))
+    open_in_both = np.maximum(open_side.walls.relief, shut_side.walls.relief) < -1.5 * maps.step
+    if own is None or other is None or (grown(region, 4) & open_in_both).sum() < 2 * min(height, width):
+        return 0.0
+    left, right, top = (
+        _flush_edge(maps, open_side, shut_side, region, way).sum() for way in ((0, -1), (0, 1), (-1, 0))
+    )
+    if left + right < 0.7 * height or look_alike(own, other, region):
+        return 0.0
+    inside = ~grown(~region, 1)
+    lit, lit_there = (brightness(look, inside if inside.any() else region) for look in (own, other))
+    if lit > _DAYLIGHT:
+        return LIKELY if _NIGHT < lit_there < 0.85 * lit and folds(other, region) < CURTAIN else 0.0
+    return LIKELY if top > 0.7 * width and height > 0.25 * SIZE[1] else 0.0
 
 
 def _meets_the_floor(maps: Comparison, open_side: Side, region: Mask) -> bool:

@@ -11,36 +11,37 @@ import numpy as np
 
 from validate_layout.rooms.evidence.depth.comparison import (
     CERTAIN,
-    DOUBTFUL,
+    LIKELY,
     Comparison,
     Side,
-    place,
     regions,
 )
 from validate_layout.rooms.evidence.depth.pair import SIZE, slopes
 from validate_layout.rooms.evidence.depth.walls import UPRIGHT
 from validate_layout.rooms.model import WHOLE_PICTURE, Finding
+from validate_layout.rooms.verdict.boxes import place
 from validate_layout.shared.arrays import Floats, Mask
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
 CORNER_SHIFT = 0.04  # of the picture's width
+DISPLACED = 0.08  # of the room's depth
 LEAST_CORRELATION = 0.4  # two estimators on one photo reach 0.8, and new furniture leaves 0.7
 
 
 def moved_planes(maps: Comparison) -> list[Finding]:
     found = [finding for low, high in maps.both_ways() for finding in _ceiling_line(maps, low, high)]
-    found = found or list(_corners(maps))
+    found = found or list(_corners(maps)) or list(_displaced(maps))
     if not found and maps.pair.correlation < LEAST_CORRELATION:
         text = "The depth maps disagree throughout: the room has another shape, or a map is the wrong one."
-        return [Finding("depth_disagrees", WHOLE_PICTURE, DOUBTFUL, text)]
+        return [Finding("depth_disagrees", WHOLE_PICTURE, LIKELY, text)]
     return found
 
 
 def shell_agrees(maps: Comparison) -> bool:
     """Whether the maps positively show the same walls, which is more than showing no change."""
     wall = _bare_wall(maps)
-    same = wall & (abs(maps.reference.disparity - maps.render.disparity) < maps.step)
+    same = wall & (abs(maps.reference.disparity - maps.render.disparity) < 2 * maps.step)
     return bool(maps.step < 0.15 and same.mean() > 0.08 and same.sum() > 0.8 * wall.sum())
 
 
@@ -49,7 +50,7 @@ def _ceiling_line(maps: Comparison, low: Side, high: Side) -> Iterator[Finding]:
     band = (rows < low.walls.ceiling_rows) & (rows >= high.walls.ceiling_rows) & maps.pair.known
     receding, there = slopes(low.disparity)[1], slopes(high.disparity)[1]
     band &= low.walls.plain & high.walls.plain & (receding < -UPRIGHT) & (there > 0.4 * receding)
-    parts = [part for part in regions(band, 0.003, bridge=5) if not maps.looks_unchanged(part)]
+    parts = list(regions(band, 0.003, bridge=5))
     if not parts:
         return
     region = np.logical_or.reduce(parts)
@@ -58,13 +59,14 @@ def _ceiling_line(maps: Comparison, low: Side, high: Side) -> Iterator[Finding]:
         return
     region &= shifts > CEILING_SHIFT
     plain = (shifts >= PLAIN_CEILING_SHIFT).sum() > 0.18 * SIZE[0]
+    plain = plain and not maps.looks_unchanged(region)  # else the pictures and the maps contradict each other
     x0, _, x1, y1 = maps.pair.box(region)
     box, shift = (x0, 0.0, x1, y1), np.median(shifts[shifts > CEILING_SHIFT])
     text = (
         f"The wall meets the ceiling {shift:.0%} of the picture's height "
         f"{'higher' if high is maps.render else 'lower'} {place(box)}: a wall or the ceiling has moved."
     )
-    yield Finding("plane_moved", box, CERTAIN if plain else DOUBTFUL, text)
+    yield Finding("plane_moved", box, CERTAIN if plain else LIKELY, text)
 
 
 def _corners(maps: Comparison) -> Iterator[Finding]:
@@ -73,10 +75,31 @@ def _corners(maps: Comparison) -> Iterator[Finding]:
     for region in regions(turned, 0.025, narrowest=5, bridge=3):
         widths = region.sum(axis=1)
         wide = np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0]
-        if wide and _ends_in_corners(region, abs(one - other)) and not maps.looks_unchanged(region):
+        if wide and _ends_in_corners(region, abs(one - other)):
             box = maps.pair.box(region)
             text = f"A wall {place(box)} faces another way in the depth maps: a corner may have moved."
-            yield Finding("plane_moved", box, DOUBTFUL, text)  # a built-in wardrobe does the same
+            yield Finding("plane_moved", box, LIKELY, text)  # a built-in wardrobe does the same
+
+
+def _displaced(maps: Comparison) -> Iterator[Finding]:
+    """A wall that one map puts elsewhere, where the pictures are alike and so rule out furniture."""
+    gap = maps.reference.disparity - maps.render.disparity
+    tops = [side.walls.ceiling_rows for side in (maps.reference, maps.render)]
+    rows = np.arange(len(gap))[:, None]
+    under_the_ceiling = rows < np.maximum(*tops) + 4
+    least = max(DISPLACED, 3 * maps.step)
+    for sign in (1, -1):
+        for region in regions(maps.pair.known & (sign * gap > least) & (rows < 0.6 * len(gap)), 0.04):
+            columns = region.any(axis=0).sum()
+            has_no_lintel = (region & under_the_ceiling).any(axis=0).sum() > 0.5 * columns
+            tall = region.sum() > 0.3 * SIZE[1] * columns
+            if has_no_lintel and tall and maps.looks_unchanged(region):
+                box = maps.pair.box(region)
+                way = "farther" if sign > 0 else "nearer"
+                text = (
+                    f"The render's depth map puts a wall {place(box)} {way}, though the pictures agree there."
+                )
+                yield Finding("plane_moved", box, LIKELY, text)
 
 
 def _ends_in_corners(region: Mask, turn: Floats) -> bool:
