@@ -44,7 +44,7 @@ FAULTS = {
     "corner": ("wall_moved",),
 }
 # What each group of pairs weighs in all. Real kept rooms are few, and their false alarms matter most.
-WEIGHTS = {"real kept": 200, "made kept": 330, "real changed": 15, "made changed": 150}
+WEIGHTS = {"real kept": 400, "made kept": 400, "real changed": 15, "made changed": 150}
 # Keeps each condition's width near a third of its cue's spread, so that no rule hangs on a knife's edge.
 SOFTNESS, USUAL_STEEPNESS = 1.6, 1.1
 

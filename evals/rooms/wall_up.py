@@ -1,9 +1,10 @@
-"""Makes faults out of real pairs, by painting over a window or door with the wall around it.
+"""Makes known answers out of real pairs, by painting over something with the wall around it.
 
     python -m evals.rooms.wall_up PAIRS OUT
 
-PAIRS is a labelled pairs file whose kept rooms have an `opening`: a box on the reference. Painted over in
-the render, it is an opening removed; painted over in the reference, it is one added.
+PAIRS is a labelled pairs file of kept rooms, each with a box on the reference: an `opening`, whose loss
+changes the shell, or a `decoration` such as a print or a mirror, whose loss does not. Painted over in the
+render, the thing is removed; painted over in the reference, it is added.
 """
 
 import argparse
@@ -45,22 +46,27 @@ def main() -> None:
     args = parser.parse_args()
     lines = []
     for pair in read_labelled(args.pairs):
-        if pair.opening is None:
+        box = pair.opening or pair.decoration
+        if box is None:
             continue
         paths = {"reference": pair.reference.resolve(), "render": pair.render.resolve()}
         reference, render = (read_photo(path).pixels for path in paths.values())
-        x0, y0, x1, y1 = pair.opening
+        x0, y0, x1, y1 = box
         corners = np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
         homography = measure(study(reference), study(render)).homography
         edits = {
             "removed": ("render", walled_up(render, project(homography, corners))),
             "added": ("reference", walled_up(reference, corners)),
         }
+        if pair.reference == pair.render:  # the two would be one pair, swapped
+            del edits["removed"]
         for how, (side, pixels) in edits.items():
             name = f"{pair.id}-{how}"
             write_png(args.out / f"{name}.png", pixels)
             files = {key: str(path) for key, path in paths.items()} | {side: f"{name}.png"}
-            label = {"shell": "changed", "changes": [{"box": pair.opening}], "kind": f"opening_{how}"}
+            label: dict[str, object] = {"shell": "kept", "kind": f"decoration_{how}"}
+            if pair.opening:
+                label = {"shell": "changed", "changes": [{"box": box}], "kind": f"opening_{how}"}
             lines.append(json.dumps({"id": name, **files, **label, "source": pair.source}) + "\n")
     (args.out / "manifest.jsonl").write_text("".join(lines), encoding="utf-8")
     print(f"{len(lines)} pairs in {args.out}")

@@ -1,64 +1,67 @@
 """Things that stood on the reference's floor and are no longer where they were."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import blur, halved
+from validate_layout.rooms.align.lines import directions
 from validate_layout.rooms.evidence.ramp import ramp
-from validate_layout.rooms.evidence.sides import Overlay
-from validate_layout.rooms.evidence.trace import TracedLines
+from validate_layout.rooms.evidence.trace import TracedLines, bulk
 from validate_layout.rooms.model import Box
 from validate_layout.shared.arrays import Floats
 
 CELLS = 48
-LEAST_OUTLINE = 90.0  # pixels
-# Flooring has no upright edges to speak of; whatever stands on it has.
-LEAST_UPRIGHT = 12.0
-FOUND_AGAIN = 0.4  # correlation
+PIECE = 13  # cells across a piece of furniture
+LEAST_OUTLINE = 80.0  # pixels
+# Flooring and skirting have no upright edges to speak of; whatever stands on the floor has.
+LEAST_UPRIGHT = 8.0
 
 
 @dataclass(frozen=True)
 class Displaced:
     box: Box
-    share: float  # of the outlines in the box that are gone
-    shift: tuple[float, float] | None  # in fractions of the picture, where it was found again
+    outline: float  # pixels of it that are gone
+    across: float | None  # how far right of it, in picture widths, the render has about as much that is new
 
 
-def displaced_furniture(pair: Overlay, traced: TracedLines) -> list[Displaced]:
-    x, y = traced.centres[..., 0], traced.centres[..., 1]
-    outline = (
-        traced.length * ramp(y, 0.45, 0.55) * ramp(traced.own.step, 6, 18) * ramp(traced.own.chance, 0.6, 0.3)
-    )
+def displaced_furniture(reference: TracedLines, render: TracedLines) -> list[Displaced]:
+    """Up to two pieces, the plainest first."""
+    lost, new = _unmatched_pieces(reference), _unmatched_pieces(render)
+    pieces = [Displaced(box, length, None) for length, box in lost[:2]]
+    if len(lost) == len(new) == 1 and 0.4 < lost[0][0] / new[0][0] < 2.5:
+        (left, _, right, _), (new_left, _, new_right, _) = lost[0][1], new[0][1]
+        across = (new_left + new_right - left - right) / 2
+        return [replace(pieces[0], across=across)] if abs(across) > 0.05 else pieces
+    return pieces
+
+
+def _unmatched_pieces(traced: TracedLines) -> list[tuple[float, Box]]:
+    outline = _as_furniture(traced)
     gone = outline * (1 - traced.other.near)
-    cell = tuple(np.clip(v * CELLS, 0, CELLS - 1).astype(int) for v in (y, x))
-    kept_map, gone_map = np.zeros((2, CELLS, CELLS), np.float32)
-    np.add.at(kept_map, cell, outline - gone)
-    np.add.at(gone_map, cell, gone)
-    count, labels = cv2.connectedComponents((blur(gone_map - 0.5 * kept_map, 2.0) > 0.5).astype(np.uint8))
+    cells = tuple(np.clip(traced.centres[..., axis] * CELLS, 0, CELLS - 1).astype(int) for axis in (1, 0))
+    balance = np.zeros((CELLS, CELLS), np.float32)
+    np.add.at(balance, cells, gone - 0.3 * (outline - gone))
+    amount = cv2.boxFilter(balance, -1, (PIECE, PIECE), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    count, labels = cv2.connectedComponents((amount > LEAST_OUTLINE).astype(np.uint8))
     found = []
     for label in range(1, count):
-        inside = labels[cell] == label
-        if gone[inside].sum() < LEAST_OUTLINE or (gone * traced.upright)[inside].sum() < LEAST_UPRIGHT:
-            continue
-        left, top, width, height = (v / CELLS for v in cv2.boundingRect((labels == label).astype(np.uint8)))
-        box = (left, top, left + width, top + height)
-        found.append(Displaced(box, float(gone[inside].sum() / outline[inside].sum()), _shift(pair, box)))
-    return sorted(found, key=lambda piece: -(piece.box[2] - piece.box[0]) * (piece.box[3] - piece.box[1]))[:2]
+        core = (labels == label).astype(np.uint8)
+        weight = gone * cv2.dilate(core, np.ones((PIECE, PIECE), np.uint8))[cells]
+        if (weight * traced.upright).sum() >= LEAST_UPRIGHT:
+            found.append((float(amount[core > 0].max()), bulk(traced.centres, weight)))
+    return sorted(found, reverse=True)
 
 
-def _shift(pair: Overlay, box: Box) -> tuple[float, float] | None:
-    before, after = (_distinct(side.field) for side in (pair.reference, pair.render))
-    size = np.array(before.shape[1::-1])
-    x0, y0, x1, y1 = (np.array(box) * np.tile(size, 2)).astype(int)
-    if min(x1 - x0, y1 - y0) < 4:
-        return None
-    _, best, _, place = cv2.minMaxLoc(cv2.matchTemplate(after, before[y0:y1, x0:x1], cv2.TM_CCOEFF_NORMED))
-    across, down = (np.array(place) - [x0, y0]) / size
-    return (float(across), float(down)) if best > FOUND_AGAIN and np.hypot(across, down) > 0.02 else None
-
-
-def _distinct(field: Floats) -> Floats:
-    small = halved(halved(field))
-    return blur(small, 0.8) - blur(small, 4.0)
+def _as_furniture(traced: TracedLines) -> Floats:
+    """Pixels of each stretch that count as the outline of something standing on the floor."""
+    y = traced.centres[..., 1]
+    plumb = np.abs(directions(traced.lines)[:, 1:]) > 0.985
+    flooring = traced.length * (y > 0.8) * ~plumb
+    # Under a new floor its lost pattern would pass for furniture, so only high, strong outlines count.
+    refloored = ramp((flooring * (1 - traced.other.near)).sum() / (flooring.sum() + 50), 0.25, 0.5)
+    above_floor = 1 - refloored * np.where(plumb, ramp(y, 0.8, 0.92), ramp(y, 0.68, 0.8))
+    strong = ramp(traced.own.step, 6 + 9 * refloored, 18 + 17 * refloored)
+    # What runs on up the wall is a jamb or a stripe.
+    low = ramp(y, 0.45, 0.52) * ramp(y.min(axis=1, keepdims=True), 0.38, 0.48)
+    return traced.length * low * above_floor * strong * ramp(traced.own.chance, 0.6, 0.3)

@@ -34,4 +34,4 @@ def gather(pair: Overlay) -> Evidence:
         "resizes": together(shrunk, grown),
         "lines": line_suspects((reference, render), traced),
     }
-    return Evidence(pair.size, suspects, overall(*traced), displaced_furniture(pair, traced[0]))
+    return Evidence(pair.size, suspects, overall(pair, *traced), displaced_furniture(*traced))

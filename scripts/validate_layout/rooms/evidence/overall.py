@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from validate_layout.rooms.align.field import sample
 from validate_layout.rooms.align.lines import lengths
 from validate_layout.rooms.evidence.ramp import ramp
-from validate_layout.rooms.evidence.trace import TracedLines
+from validate_layout.rooms.evidence.sides import Overlay, Side
+from validate_layout.rooms.evidence.trace import TracedLines, bulk
 from validate_layout.rooms.model import Box
 from validate_layout.shared.arrays import Floats
 
@@ -31,7 +34,7 @@ class Overall:
     patches: tuple[Patch, ...]  # where unmatched uprights gather
 
 
-def overall(reference: TracedLines, render: TracedLines) -> Overall:
+def overall(pair: Overlay, reference: TracedLines, render: TracedLines) -> Overall:
     weights = [_as_structure(traced) for traced in (reference, render)]
     # Staging only adds lines and emptying only takes them away, so one direction is enough to hold.
     kept = max(
@@ -39,7 +42,10 @@ def overall(reference: TracedLines, render: TracedLines) -> Overall:
         for weight, traced in zip(weights, (reference, render), strict=True)
     )
     totals = [float(weight.sum()) for weight in weights]
-    added, lost = _patches(render, in_render=True), _patches(reference, in_render=False)
+    # A drawing or a clay model lacks every edge that only colour makes, so new ones mean little.
+    coloured = 0.3 + 0.7 * ramp(float(np.abs(pair.reference.tone[::8, ::8, 1:]).mean()), 0.1, 0.5)
+    added = _patches(render, coloured * (1 - _as_curtain(render, pair.reference)), in_render=True)
+    lost = _patches(reference, 1 - _as_curtain(reference, pair.render), in_render=False)
     return Overall(min(totals), totals[0], kept, added[0].length if added else 0.0, (*added, *lost))
 
 
@@ -51,11 +57,23 @@ def _as_structure(traced: TracedLines) -> Floats:
     )
 
 
-def _patches(traced: TracedLines, *, in_render: bool) -> list[Patch]:
+def _as_curtain(traced: TracedLines, other: Side) -> Floats:
+    """Edges among folds, at or beside the other picture's daylight."""
+    lit = cv2.resize(other.daylight, (COLUMNS, COLUMNS), interpolation=cv2.INTER_AREA)
+    lit[COLUMNS * 3 // 5 :] = 0  # sun on the floor
+    beside_window = cv2.dilate(cv2.blur(lit, (1, 3)), np.ones((17, 9), np.uint8))
+    return ramp(sample(beside_window, traced.centres * (COLUMNS - 1)), 0.2, 0.5) * ramp(
+        traced.own.chance, 0.15, 0.4
+    )
+
+
+def _patches(traced: TracedLines, credit: Floats, *, in_render: bool) -> list[Patch]:
     """Doors, windows and piers bring tall uprights; most furniture stays low or short."""
     tall = np.minimum(lengths(traced.lines) / 120, 1)[:, None] ** 1.5
     x, y = traced.centres[..., 0], traced.centres[..., 1]
-    weight = traced.unmatched * traced.upright * tall * ramp(y, 0.8, 0.6) * ramp(traced.own.rough, 3, 25)
+    weight = (
+        credit * traced.unmatched * traced.upright * tall * ramp(y, 0.8, 0.6) * ramp(traced.own.rough, 3, 25)
+    )
     column = np.clip(x * COLUMNS, 0, COLUMNS - 1).astype(int)
     patches = []
     for _ in range(2):
@@ -66,14 +84,6 @@ def _patches(traced: TracedLines, *, in_render: bool) -> list[Patch]:
         if strips[first] < 1:
             break
         inside = (column >= first) & (column < first + OPENING_WIDTH)
-        (x0, x1), (y0, y1) = (_bulk(v[inside], weight[inside]) for v in (x, y))
-        patches.append(Patch((x0 - 0.025, y0 - 0.03, x1 + 0.025, y1 + 0.03), in_render, float(strips[first])))
+        patches.append(Patch(bulk(traced.centres, weight * inside), in_render, float(strips[first])))
         weight = weight * ~inside
     return patches
-
-
-def _bulk(values: Floats, weight: Floats) -> tuple[float, float]:
-    """The range that holds the middle nine tenths of the weight."""
-    order = np.argsort(values, kind="stable")
-    low, high = np.searchsorted(np.cumsum(weight[order]) / weight.sum(), [0.05, 0.95])
-    return float(values[order[low]]), float(values[order[high]])

@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from validate_layout.rooms.align.field import doubled, sample
 from validate_layout.rooms.align.lines import directions, lengths, normals
 from validate_layout.rooms.evidence.ramp import ramp
 from validate_layout.rooms.evidence.sides import Side
+from validate_layout.rooms.model import Box
 from validate_layout.shared.arrays import Floats, Mask
 
 STRETCHES = 6
 POINTS = 3 * STRETCHES
 OFFSETS = np.arange(-12, 12.1, 1.5, dtype=np.float32)
+FLANKS = np.array([-10, -6, -2, 2, 6, 10], np.float32)
+REMAP_LIMIT = 32000  # OpenCV remaps no wider an array
 # A redrawn edge lands within this many pixels of its original.
 TOLERANCE = 3.0
 
@@ -29,8 +33,8 @@ class Trace:
 
 
 def stations(segments: Floats) -> Floats:
-    share = ((np.arange(POINTS, dtype=np.float32) + 0.5) / POINTS)[:, None]
-    return (segments[:, None, 0] + share * (segments[:, None, 1] - segments[:, None, 0])).astype(np.float32)
+    share = (np.arange(POINTS) + 0.5) / POINTS
+    return (np.column_stack([1 - share, share]) @ segments).astype(np.float32)
 
 
 def in_threes(values: Floats) -> Floats:
@@ -38,29 +42,46 @@ def in_threes(values: Floats) -> Floats:
 
 
 def trace(segments: Floats, side: Side) -> Trace:
-    count = len(segments)
     across = normals(segments).astype(np.float32)
     points = stations(segments)
-    far = np.array(side.tone.shape[1::-1], np.float32) - 1
-
-    def beside(centres: Floats, offsets: Floats, image: Floats) -> Floats:
-        grid = np.clip(centres[:, :, None] + offsets[:, None] * across[:, None, None], 0, far)
-        rows = grid.reshape(count, centres.shape[1] * len(offsets), 2)
-        return sample(image, rows).reshape(count, centres.shape[1], len(offsets), image.shape[2])
-
-    field, wanted = in_threes(beside(points, OFFSETS, side.field)), doubled(across)[:, None, None]
-    along = field[..., 0] * wanted[..., 0] + field[..., 1] * wanted[..., 1]
-    askew = field[..., 0] * wanted[..., 1] - field[..., 1] * wanted[..., 0]
+    # Offsets come first in these arrays, since NumPy is slow to reduce a short last axis.
+    field = _beside(side.field, points, across, OFFSETS).reshape(len(OFFSETS), -1, STRETCHES, 3, 2)
+    field = (field[..., 0, :] + field[..., 1, :] + field[..., 2, :]) / 3
+    cos, sin = doubled(across).T[..., None]
+    along, askew = field[..., 0] * cos + field[..., 1] * sin, field[..., 0] * sin - field[..., 1] * cos
     edges = ramp(along - np.abs(askew), 0.08, 0.3)
-    on = np.abs(OFFSETS) <= TOLERANCE
-    surfaces = beside(points[:, 1::3], np.array([-10, -6, -2, 2, 6, 10], np.float32), side.surfaces)
+    surfaces = _beside(side.surfaces, points[:, 1::3], across, FLANKS)
     return Trace(
-        edge=edges[..., on].max(axis=2),
-        near=edges[..., np.abs(OFFSETS) <= 2 * TOLERANCE].max(axis=2),
-        chance=edges[..., np.abs(OFFSETS) > 1.5 * TOLERANCE].mean(axis=2),
-        step=np.linalg.norm(surfaces[:, :, :2].mean(axis=2) - surfaces[:, :, 4:].mean(axis=2), axis=2),
-        rough=np.linalg.norm(np.ptp(surfaces, axis=2), axis=2),
+        edge=edges[np.abs(OFFSETS) <= TOLERANCE].max(axis=0),
+        near=edges[np.abs(OFFSETS) <= 2 * TOLERANCE].max(axis=0),
+        chance=edges[np.abs(OFFSETS) > 1.5 * TOLERANCE].mean(axis=0),
+        step=_magnitude(surfaces[0] + surfaces[1] - surfaces[-2] - surfaces[-1]) / 2,
+        rough=_magnitude(np.ptp(surfaces, axis=0)),
     )
+
+
+def _beside(image: Floats, points: Floats, across: Floats, offsets: Floats) -> Floats:
+    """The image by offset, segment, point and channel. Past its border, the border goes on."""
+    shape = (len(offsets), *points.shape[:2], image.shape[2])
+    if not len(points):
+        return np.zeros(shape, np.float32)
+    shifts = np.repeat(across, points.shape[1], axis=0).ravel()
+    grid = (points.ravel() + offsets[:, None] * shifts).reshape(len(offsets), -1, 2)
+    parts = [
+        cv2.remap(
+            image,
+            grid[:, first : first + REMAP_LIMIT],
+            None,
+            cv2.INTER_LINEAR,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+        for first in range(0, grid.shape[1], REMAP_LIMIT)
+    ]
+    return np.concatenate(parts, axis=1).reshape(shape)
+
+
+def _magnitude(tones: Floats) -> Floats:
+    return np.sqrt(tones[..., 0] ** 2 + tones[..., 1] ** 2 + tones[..., 2] ** 2)
 
 
 def judged_along(segments: Floats, judged: Floats) -> Mask:
@@ -100,3 +121,15 @@ def trace_lines(side: Side, other: Side, judged: Floats) -> TracedLines:
     return TracedLines(
         lines, own, trace(lines, other), in_threes(stations(lines)) / judged.shape[::-1], length
     )
+
+
+def bulk(centres: Floats, weight: Floats) -> Box:
+    """The box, with a small margin, round the middle nine tenths of the stretches' weight."""
+    ranges = []
+    for values in (centres[..., 0].ravel(), centres[..., 1].ravel()):
+        order = np.argsort(values, kind="stable")
+        ranges.append(
+            values[order[np.searchsorted(np.cumsum(weight.ravel()[order]) / weight.sum(), [0.05, 0.95])]]
+        )
+    x0, y0, x1, y1 = np.clip(np.transpose(ranges) + np.array([[-0.03], [0.03]]), 0, 1).ravel().tolist()
+    return x0, y0, x1, y1

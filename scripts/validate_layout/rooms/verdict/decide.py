@@ -45,11 +45,13 @@ def decide(
     general = overall_severity(found)
     limits = _limits(found, fit, framing)
     furniture = [
-        words.furniture_finding(piece, 0.92 * ramp(piece.share, 0.3, 0.7) if keep_furniture else NOTED)
+        words.furniture_finding(piece, 0.92 * ramp(piece.outline, 20, 150) if keep_furniture else NOTED)
         for piece in evidence.furniture
     ]
-    counted = limits + furniture[:1] * keep_furniture
-    score = score_of([general, *strongest_of_each_rule(hits), *(finding.severity for finding in counted)])
+    # A loose fit and many unmatched lines are one doubt, not two.
+    vague = max([general, *(finding.severity for finding in limits)])
+    moved = max((finding.severity for finding in furniture if keep_furniture), default=0.0)
+    score = score_of([vague, moved, *strongest_of_each_rule(hits)])
     structure = _with_patches(structure_findings(hits), found, general)
     if framing.kind in ("moved", "unknown"):
         # Out of line, everything seems to have moved: no one place is worse than the misfit itself.

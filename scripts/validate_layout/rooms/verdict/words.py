@@ -7,7 +7,7 @@ import numpy as np
 from validate_layout.rooms.evidence.furniture import Displaced
 from validate_layout.rooms.evidence.overall import Patch
 from validate_layout.rooms.model import DOUBTFUL, Box, Finding
-from validate_layout.rooms.verdict.boxes import centre, clipped, place, way
+from validate_layout.rooms.verdict.boxes import centre, place, way
 from validate_layout.shared.arrays import Floats
 
 OPENINGS = {
@@ -61,7 +61,7 @@ def moved_opening(old: Box, new: Box, severity: float) -> list[Finding]:
 
 
 def patch_finding(patch: Patch, severity: float) -> Finding:
-    box = clipped(patch.box)
+    box = patch.box
     has, lacks = ("render", "reference") if patch.in_render else ("reference", "render")
     return Finding(
         "lines_differ", box, severity, f"The {has} has upright edges {place(box)} that the {lacks} lacks."
@@ -69,7 +69,9 @@ def patch_finding(patch: Patch, severity: float) -> Finding:
 
 
 def furniture_finding(piece: Displaced, severity: float) -> Finding:
-    what = f"moved {way(*piece.shift)}" if piece.shift else "was moved, replaced or taken away"
+    what = (
+        f"seems to have moved {way(piece.across, 0)}" if piece.across else "was moved, replaced or taken away"
+    )
     return Finding("furniture_moved", piece.box, severity, f"Furniture {place(piece.box)} {what}.")
 
 
