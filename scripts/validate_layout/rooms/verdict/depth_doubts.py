@@ -10,7 +10,7 @@ from validate_layout.rooms.verdict.words import OPENINGS
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
 VAGUE = "lines_differ"
-MOSTLY, PARTLY = 0.7, 0.45  # of a place's width
+MOSTLY, HALF, IN_PART = 0.7, 0.45, 0.2  # of a place's width
 EXPLAINED = 0.25  # what is left of a doubt's severity once depth has accounted for it
 SETTLED = 0.5  # and of a vague one, where the walls agree: a flush door may still be its cause
 NO_LINTEL = 0.6  # and of a door-like outline that reaches the ceiling
@@ -38,40 +38,49 @@ def reconsidered(finding: Finding, maps: Comparison, *, same_walls: bool) -> Fin
             # A fireplace or a stair stands before the wall as a cabinet does.
             return replace(finding, severity=LIKELY, text=f"{finding.text} It stood in front of the wall.")
         return Finding("hidden", finding.box, finding.severity * EXPLAINED, reason)
-    if place.same_opening:
-        text = f"{finding.text} The depth maps show one and the same opening there."
-        return replace(finding, severity=finding.severity * SETTLED, text=text)
     same_walls = same_walls and place.same_ceiling
+    if place.same_opening:
+        return _noted(finding, finding.severity * SETTLED, "one and the same opening")
     if is_about_an_opening(finding):
-        return replace(finding, severity=_of_an_opening(finding, place, same_walls=same_walls))
+        return _opening(finding, place, same_walls=same_walls)
     if not same_walls:
         return finding
     x0, y0, x1, y1 = finding.box
     may_be_a_jamb = place.under_a_lintel and y1 - y0 > x1 - x0
-    text = f"{finding.text} The depth maps show the same walls there."
-    return replace(finding, severity=finding.severity * (SETTLED if may_be_a_jamb else EXPLAINED), text=text)
+    return _noted(finding, finding.severity * (SETTLED if may_be_a_jamb else EXPLAINED), "the same walls")
 
 
 def _hidden(finding: Finding, place: Place, here: Side, there: Side) -> str | None:
     # Lines that moved are in both pictures, and a piece over part of an opening makes it look smaller.
-    enough = PARTLY if finding.kind == "structure_moved" else MOSTLY
+    enough = HALF if finding.kind == "structure_moved" else MOSTLY
     if place.standing_there >= enough:
         return f"Something stands in front of this place in the {there.name}, so it is hidden, not changed."
-    if place.standing_here >= PARTLY:
+    if place.standing_here >= HALF:
         return f"These lines belong to something that stands in front of the wall in the {here.name}."
     if place.furnished >= MOSTLY:
         return "These lines belong to something that stands in front of the wall in both pictures."
     return None
 
 
-def _of_an_opening(finding: Finding, place: Place, *, same_walls: bool) -> float:
-    severity = finding.severity
-    unlit = finding.kind != "structure_moved" and not finding.text.startswith(OPENINGS["window"])
+def _opening(finding: Finding, place: Place, *, same_walls: bool) -> Finding:
+    severity, moved = finding.severity, finding.kind == "structure_moved"
+    bright, door = (finding.text.startswith(OPENINGS[rule]) for rule in ("window", "door"))
+    if max(place.standing_here, place.standing_there, place.furnished) >= IN_PART:
+        covered = moved and max(place.standing_here, place.standing_there) >= IN_PART
+        return _noted(finding, severity * SETTLED, "something before a part of it") if covered else finding
     if not place.under_a_lintel:
         # A door has wall above it. Stripes, panels and curtains run up to the ceiling.
-        return severity * NO_LINTEL if unlit and same_walls else severity
-    bare = max(place.standing_here, place.standing_there, place.furnished) < 0.25
-    if bare and (not unlit or finding.box[3] > BELOW_WALL_ART):
-        # The pictures hedge because it may be furniture, and it is none.
-        return max(severity, min(joint_severity([severity, severity]), LIKELY))
-    return severity
+        if same_walls and not (bright or moved):
+            return _noted(finding, severity * NO_LINTEL, "no wall above it")
+        return finding
+    if not moved and (place.open_there >= HALF or not (bright or finding.box[3] > BELOW_WALL_ART)):
+        return finding
+    # The pictures hedge because it may be furniture, and it is none: the doubt counts twice.
+    pressed = joint_severity([severity, severity])
+    if not ((bright or door) and place.same_ceiling):
+        pressed = max(severity, min(pressed, LIKELY))
+    return _noted(finding, pressed, "no furniture")
+
+
+def _noted(finding: Finding, severity: float, shown: str) -> Finding:
+    return replace(finding, severity=severity, text=f"{finding.text} There the depth maps show {shown}.")

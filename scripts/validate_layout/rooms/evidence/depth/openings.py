@@ -85,6 +85,8 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
         rim = grown(part, _BLUR)
         if outline_lost(own, other, (left | right) & rim, top & rim) > 0.5:
             return CERTAIN
+    if doorway and _severity_of_a_part(maps, open_side, shut_side, region):
+        return CERTAIN  # narrowed or widened: a door that is half shut is not flush
     if lit_there > _DAYLIGHT or (look_alike(own, other, region) and not doorway):
         return 0.0  # glass, read as wall
     daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit and folds(other, region) < CURTAIN

@@ -22,6 +22,7 @@ class Place:
     standing_here: float  # something is before the wall, here alone
     standing_there: float
     furnished: float  # something is before the wall on both sides
+    open_there: float  # the other map steps back behind its wall
     same_opening: bool  # both maps step back here, over one outline
     under_a_lintel: bool  # there is wall between its top and the ceiling
     same_ceiling: bool
@@ -49,6 +50,7 @@ def place_at(maps: Comparison, box: Box, here: Side) -> Place | None:
         standing_here=share(grown((np.minimum(own, gap) > step / 2) | curtain, 1)),
         standing_there=share(grown(np.minimum(other, -gap) > step, 1)),
         furnished=share(np.minimum(own, other) > step),
+        open_there=share(other < -step),
         same_opening=_same_opening(maps, maps.pair.region(box)),
         under_a_lintel=bool(
             ceilings.min() == 0 or rows[0] / SIZE[1] - ceilings.mean(axis=0).min() > HEADROOM

@@ -86,7 +86,7 @@ def _displaced(maps: Comparison) -> Iterator[Finding]:
     gap = maps.reference.disparity - maps.render.disparity
     tops = [side.walls.ceiling_rows for side in (maps.reference, maps.render)]
     rows = np.arange(len(gap))[:, None]
-    under_the_ceiling = rows < np.maximum(*tops) + 4
+    under_the_ceiling = abs(rows - np.minimum(*tops) - 3) < 2
     least = max(DISPLACED, 3 * maps.step)
     for sign in (1, -1):
         for region in regions(maps.pair.known & (sign * gap > least) & (rows < 0.6 * len(gap)), 0.04):
