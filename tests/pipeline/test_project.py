@@ -154,6 +154,14 @@ def test_preflight_reports_the_key_and_an_older_skill(command, project, monkeypa
     assert f"shadows this one: {older.absolute()}" in out
 
 
+@pytest.mark.parametrize("key", ["", "a-key"])
+def test_preflights_next_step_is_the_command(command, project, monkeypatch, key):
+    monkeypatch.setenv("FAL_KEY", key)
+    found = command("preflight", "--json").result
+    assert found["next_step"] == f"Validate: {found['command']}"
+    assert ["depth" in notice for notice in found["notices"]] == [True]
+
+
 def test_preflight_lists_the_projects_for_an_unknown_name(command, project):
     run = command("preflight", "house")
     assert (run.status, "no such project; there is flat" in run.out) == (0, True)
@@ -168,7 +176,9 @@ def test_without_any_dependency_the_scripts_say_how_to_install(project, pair, mo
     monkeypatch.delenv("PYTHONPATH", raising=False)
     flight = bare_python(SCRIPTS / "preflight.py", "flat")
     assert (flight.returncode, flight.stderr) == (0, "")
-    assert "HAS_RENDERS=true" in flight.stdout and "setup_env.py" in flight.stdout
+    assert "HAS_RENDERS=true" in flight.stdout and "Next: Set up first: " in flight.stdout
+    assert flight.stdout.count("setup_env.py") == 1
+    assert bare_python(SCRIPTS / "preflight.py", "unknown").stdout.count("setup_env.py") == 1
     assert bare_python(SCRIPTS / "validate.py", "--help").returncode == 0
     for renders in (pair[1:], pair):
         run = bare_python(SCRIPTS / "validate.py", pair[0], *renders)

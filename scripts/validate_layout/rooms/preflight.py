@@ -48,15 +48,23 @@ def survey(name: str | None, root: Path | None, reference: Path | None) -> dict[
     except (InputError, OSError, ValueError) as error:
         found["next_step"] = f"STOP. {describe(error)}."
     if missing:
-        found["notices"].append(
-            f"Not installed: {', '.join(missing)}. Run once: {dependencies.install_command()}"
-        )
-    if not found["HAS_FAL_KEY"]:
-        found["notices"].append(
-            "No FAL_KEY, so no depth is fetched and renders are judged from pictures only. To add depth, "
-            f"{HOW_TO_SET_KEY}"
-        )
+        # Where there is something to validate, setting up is part of the next step.
+        remedy = "" if found["command"] else f" Run once: {dependencies.install_command()}"
+        found["notices"].append(f"Not installed: {', '.join(missing)}.{remedy}")
+    found["notices"] += _about_depth(found)
     return found
+
+
+def _about_depth(found: dict[str, Any]) -> list[str]:
+    notices = ["The reference's depth map is reused."] if found["HAS_ORIGINAL_DEPTH"] else []
+    if not found["HAS_FAL_KEY"]:
+        notices.append(
+            "No FAL_KEY, so no depth is fetched and renders are judged from pictures only. "
+            f"Depth is optional; to add it, {HOW_TO_SET_KEY}"
+        )
+    elif found["command"] and not found["HAS_ORIGINAL_DEPTH"]:
+        notices.append("A missing depth map is fetched from fal.ai, as /preprocess-room does.")
+    return notices
 
 
 def _project(name: str | None, root: Path | None) -> Project:
@@ -83,15 +91,10 @@ def _next_step(project: Project, found: dict[str, Any], reference: Path | None) 
     room: list[str | Path] = ["--reference", reference] if reference else []
     command = dependencies.shell_words(*program, "--project", project.folder, *room)
     steps = [] if found["HAS_DEPENDENCIES"] else [f"Set up first: {dependencies.install_command()}"]
-    if found["HAS_ORIGINAL_DEPTH"]:
-        steps.append("The reference's depth map is reused.")
-    elif found["HAS_FAL_KEY"]:
-        steps.append("A missing depth map is fetched from fal.ai, as /preprocess-room does.")
-    else:
-        steps.append("A depth map is optional; /preprocess-room makes one.")
+    steps.append(f"Validate: {command}")
     if len(found["references"]) > 1:
         steps.append("Each render is matched with its room; where that is unclear, ask and add --reference.")
-    return "\n".join([*steps, f"Validate: {command}"]), command
+    return "\n".join(steps), command
 
 
 def _older_skills(root: Path) -> list[str]:
