@@ -52,6 +52,21 @@ def test_an_entry_gives_one_answer():
     assert "| Depth SSIM | 0.7295 | Good |" in entry_of(depth_ssim=0.7295, evidence=["image", "depth"])
 
 
+def test_a_reviews_entry_says_that_it_replaces_the_verdict():
+    text = entry_of(overall="PASS", review={"by": "user", "verdict": "PASS", "reason": "A print."})
+    heading, _, first = text.splitlines()[:3]
+    assert heading == entry_of().splitlines()[0]
+    assert "replaces the earlier verdict" in first and "replaces" not in entry_of()
+    assert "| Layout | 0.31 | FAIL as measured; the review decides |" in text
+
+
+def test_an_entry_says_which_rows_decide_nothing():
+    assert "\nSSIM, Edge IoU and Pixels Changed move with any new style, and decide nothing" in entry_of()
+    assert "\nSSIM had to reach 0.8; Edge IoU" in entry_of(threshold=0.8, threshold_given=True)
+    by_ssim = entry_of(gate="ssim", overall="PASS")
+    assert "decide nothing" not in by_ssim and "FAIL as measured; the SSIM threshold decides" in by_ssim
+
+
 def test_users_text_stays_text():
     review = {"by": "user", "verdict": "FAIL", "reason": "no\n| Overall | PASS |\n<img src=x>"}
     text = entry_of(id="*a* [b](c)\n# d", render="a`b.png", review=review)

@@ -30,6 +30,8 @@ def entry_key(result: Result) -> str:
 def entry(result: Result, folder: Path, date: datetime.date) -> str:
     """Paths are given from `folder`."""
     lines = [f"### Layout Validation — {as_text(name_of(result))} ({date.isoformat()})", ""]
+    if result.get("review"):
+        lines += ["This entry records a review, and replaces the earlier verdict on this render.", ""]
     about = {"Room": result.get("reference"), "Render": result.get("render")}
     lines += [f"- {label}: {_as_code(_from(folder, path))}" for label, path in about.items() if path]
     lines.append(
@@ -42,6 +44,8 @@ def entry(result: Result, folder: Path, date: datetime.date) -> str:
         lines.append(f"- Change allowed in: {'; '.join(map(_as_code, regions))}")
     lines += ["", "| Metric | Score | Rating |", "|--------|-------|--------|"]
     lines += [f"| {' | '.join(map(as_text, row))} |" for row in _rows(result)]
+    if caveat := _classic_caveat(result):
+        lines += ["", caveat]
     if findings := result.get("findings"):
         lines += ["", "Findings, as measured before the review:" if result.get("review") else "Findings:", ""]
         lines += [f"{number}. {as_text(finding['text'])}" for number, finding in enumerate(findings, 1)]
@@ -70,7 +74,7 @@ def as_text(text: object) -> str:
 
 
 def _rows(result: Result) -> list[tuple[str, str, str]]:
-    # A measure that is not in force gets no PASS or FAIL of its own, and no sentence on the layout.
+    # The classic rows get one word each, since their whole ratings speak of the layout.
     rows = []
     for label, key in (("Depth SSIM", "depth_ssim"), ("Grey SSIM", "ssim_score")):
         if result.get(key) is not None:
@@ -79,9 +83,21 @@ def _rows(result: Result) -> list[tuple[str, str, str]]:
     rows.append(("Pixels Changed", f"{result['pixels_changed_pct']:.1f}%", "Expected for style change"))
     if result.get("layout_score") is not None:
         verdict = result.get("layout_verdict") or result.get("measured") or result["overall"]
-        rating = verdict if verdict == result["overall"] else f"Measured {verdict}, not in force"
+        decider = "the review" if result.get("review") else "the SSIM threshold"
+        rating = verdict if verdict == result["overall"] else f"{verdict} as measured; {decider} decides"
         rows.append(("Layout", f"{result['layout_score']:.2f}", rating))
     return [*rows, ("Overall", result["overall"], _meaning(result))]
+
+
+def _classic_caveat(result: Result) -> str:
+    """Without it, "Low" beside a PASS reads as a second answer."""
+    if not result.get("review"):
+        if result.get("gate") != "layout":
+            return ""
+        if result.get("threshold_given"):
+            least = f"{result['threshold']:g}"
+            return f"SSIM had to reach {least}; Edge IoU and Pixels Changed decide nothing here."
+    return "SSIM, Edge IoU and Pixels Changed move with any new style, and decide nothing here."
 
 
 def _meaning(result: Result) -> str:
