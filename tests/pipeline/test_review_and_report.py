@@ -70,5 +70,15 @@ def test_the_report_holds_the_run_and_no_folder(validate, pair, put):
         for name in ("full.html", "to send/client.html")
     )
     assert all(word in full for word in ("warm", "reject", "gone.png: no such file", "Edge IoU"))
-    assert "warm" in client and not re.search("reject|gone.png|Edge IoU", client)
+    assert "Warm" in client and not re.search("[Rr]eject|gone.png|Edge IoU", client)
     assert "désigns" not in full + client
+
+
+def test_a_projects_page_has_its_name_and_a_decision_says_what_the_picture_shows(command, project):
+    run = command("--project", "flat", "--jobs", 1, "--report", "page.html", "--client")
+    assert "<title>Flat: design proposals</title>" in Path("page.html").read_text("utf-8")
+    assert "nobody has reviewed: warm_v2" in run.err and "Look at: " in run.out
+    out = command(
+        "review", "decide", project / "renders/diff_warm_v2_result.json", "fail", "--reason", "No."
+    ).out
+    assert re.search(r"the measurement, before the review: .*_findings.png", out) and "Look at" not in out

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.review import studio
-from validate_layout.rooms.output.ranking import project_summary, ranked_tables
+from validate_layout.rooms.output.ranking import for_ranking, project_summary, ranked_tables
 from validate_layout.rooms.output.report import write_room_report
 from validate_layout.rooms.output.saved import load_result
 from validate_layout.rooms.project import Project
@@ -57,7 +57,7 @@ def test_a_clients_page_has_no_rejects_numbers_or_paths(results, tmp_path, capsy
     full, client = page_text(tmp_path / "full.html"), page_text(tmp_path / "client.html")
     names = r'<h3>.*?"name">(.*?)<'
     assert re.findall(names, full, re.DOTALL) == ["best", "a|b", "open", "bad", "torn"]
-    assert re.findall(names, client, re.DOTALL) == ["best", "a|b", "open"]
+    assert re.findall(names, client, re.DOTALL) == ["Best", "A|b", "Open"]
     assert "Edge IoU" in full and not re.search(r"SSIM|IoU|score|0\.70", client)
     assert not re.search("/home/ann|my studio", full + client)
     assert "still to be reviewed: open" in capsys.readouterr().err
@@ -71,3 +71,33 @@ def test_a_report_shows_no_picture_that_was_not_judged_and_overwrites_none(
     assert "<img" not in page_text(tmp_path / "r.html") and "has changed" in capsys.readouterr().err
     with pytest.raises(InputError, match=".html"):
         write_room_report(render, results)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "severity", "cell"), [("PASS", 0.3, "-"), ("PASS", 0.6, "Gone."), ("REVIEW", 0.3, "Gone.")]
+)
+def test_a_faint_finding_is_not_the_main_finding_of_a_pass(results, verdict, severity, cell):
+    result = {**results[1], "overall": verdict, "findings": [{"text": "Gone.", "severity": severity}]}
+    assert ranked_tables([for_ranking(result)] * 2).endswith(f" | {cell} |")
+
+
+def test_a_clients_page_warns_of_each_pass_that_nobody_reviewed(results, tmp_path, capsys):
+    write_room_report(tmp_path / "own.html", results)
+    assert capsys.readouterr().err == ""
+    for result, unseen in ((results[3], ["best, a|b"]), (results[4], ["best"]), ({}, [])):
+        write_room_report(tmp_path / "client.html", results, client=True)
+        assert re.findall(r"nobody has reviewed: (.*?)\.", capsys.readouterr().err) == unseen
+        result["review"] = {"by": "agent", "verdict": "PASS", "reason": "All there."}
+
+
+def test_a_clients_page_has_names_in_words(results, tmp_path):
+    names = {"modern_c": "kitchen.jpg", "mid-century_v2": "living-room.jpg", "oak-2026-03-01": "WC.jpg"}
+    named = [{**results[4], "id": name, "reference": room} for name, room in names.items()]
+    write_room_report(tmp_path / "client.html", named, client=True, project="smith_flat")
+    page = page_text(tmp_path / "client.html")
+    assert "<h1>Smith flat: design proposals</h1>" in page
+    assert dict(re.findall(r'<h2>(.*?)<.*?"name">(.*?)<', page, re.DOTALL)) == {
+        "Kitchen": "Modern C",
+        "Living room": "Mid-century v2",
+        "WC": "Oak 2026-03-01",
+    }

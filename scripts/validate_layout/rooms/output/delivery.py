@@ -51,7 +51,8 @@ class Delivery:
         if self._report:
             from validate_layout.rooms.output.report import write_room_report
 
-            write_room_report(self._report, self._kept, client=self._client)
+            name = self._project.name if self._project else ""
+            write_room_report(self._report, self._kept, client=self._client, project=name)
             self._say(f"Report: {console.printable(str(self._report))}")
         if self._problem:
             raise self._problem

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from validate_layout.rooms.model import DOUBTFUL
 from validate_layout.rooms.output.notes import as_text, name_of
 from validate_layout.rooms.output.saved import VERDICTS, changed_picture, earlier_result
 from validate_layout.rooms.output.summary import short_path
@@ -33,7 +34,7 @@ def for_ranking(result: Result) -> Result:
     return {
         **{key: result.get(key) for key in keys},
         "framing": {"kind": result["framing"].get("kind")},
-        "findings": [{"text": finding["text"]} for finding in result["findings"][:1]],
+        "findings": result["findings"][:1],
         "review": result.get("review") and {"reason": result["review"].get("reason")},
     }
 
@@ -90,9 +91,15 @@ def _table(ranked: Sequence[Result]) -> str:
 
 def _cells(result: Result) -> list[str]:
     figures = (result.get(key) for key in ("layout_score", "depth_ssim", "ssim_score"))
-    finding = (result.get("review") or {}).get("reason") or next((f["text"] for f in result["findings"]), "-")
     numbers = ["-" if figure is None else f"{figure:.2f}" for figure in figures]
-    return [name_of(result), _verdict(result), _rating(result), *numbers, finding]
+    return [name_of(result), _verdict(result), _rating(result), *numbers, _main_finding(result)]
+
+
+def _main_finding(result: Result) -> str:
+    """What a PASS has below DOUBTFUL is no fault, and in this column it would read as one."""
+    least = DOUBTFUL if result["overall"] == "PASS" else 0
+    weighty = (found["text"] for found in result["findings"] if found.get("severity", 1) >= least)
+    return (result.get("review") or {}).get("reason") or next(weighty, "-")
 
 
 def _verdict(result: Result) -> str:

@@ -54,7 +54,7 @@ def check_report_path(path: Path) -> None:
 
 
 def write_room_report(
-    path: Path, results: Sequence[Result], *, client: bool = False, title: str = ""
+    path: Path, results: Sequence[Result], *, client: bool = False, project: str = ""
 ) -> None:
     """`client` leaves out rejects, errors, numbers and advice. No page holds a folder's path."""
     from validate_layout.shared.report import write_report
@@ -63,14 +63,13 @@ def write_room_report(
     rooms = by_room(result for result in results if not (client and result["overall"] == "FAIL"))
     errors = [] if client else [result for result in results if result["overall"] == "ERROR"]
     ranked = [result for room in rooms.values() for result in room]
-    if client and not ranked:
-        console.warn(f"{path} shows no render, since none passed")
-    if client and (open_reviews := [name_of(r) for r in ranked if r["overall"] == "REVIEW"]):
-        console.warn(f"{path} shows renders that are still to be reviewed: {', '.join(open_reviews)}")
+    if client:
+        _warn_before_sending(path, ranked)
+    subject = "design proposals" if client else "layout check"
     today = datetime.date.today()
     write_report(
         path,
-        title or ("Design proposals" if client else "Layout check"),
+        f"{_as_words(project)}: {subject}" if project else subject.capitalize(),
         _entries(rooms, errors, client),
         count=len(ranked),
         sides=("Photo", "Render"),
@@ -78,6 +77,26 @@ def write_room_report(
         footer=FOOTER,
         empty="No render keeps the room's layout yet.",
     )
+
+
+def _warn_before_sending(path: Path, shown: Sequence[Result]) -> None:
+    if not shown:
+        console.warn(f"{path} shows no render, since none passed")
+    if open_reviews := [name_of(r) for r in shown if r["overall"] == "REVIEW"]:
+        console.warn(f"{path} shows renders that are still to be reviewed: {', '.join(open_reviews)}")
+    if unseen := [name_of(r) for r in shown if r["overall"] == "PASS" and not r.get("review")]:
+        console.warn(
+            f"{path} shows renders that passed but that nobody has reviewed: {', '.join(unseen)}. "
+            "Get a second opinion (`review.py packet`) before you send it"
+        )
+
+
+def _as_words(name: str) -> str:
+    """`modern_c` is "Modern C" and `living-room` is "Living room"; `mid-century_v2` keeps its hyphen."""
+    gaps = r"[_\s]+" if re.search(r"[_\s]", name) else r"(?<!\d)-|-(?!\d)"
+    words = [word.upper() if len(word) == 1 else word for word in re.split(gaps, name) if word]
+    text = " ".join(words) or name
+    return text[:1].upper() + text[1:]
 
 
 def _entries(rooms: dict[str, list[Result]], errors: Sequence[Result], client: bool) -> Iterator[Any]:
@@ -88,6 +107,8 @@ def _entries(rooms: dict[str, list[Result]], errors: Sequence[Result], client: b
         reference = None
         for result in ranked:
             entry = _entry(result, Path(room).stem if len(rooms) > 1 or errors else "", client)
+            if client:  # the designer's own page keeps the names of the files
+                entry = replace(entry, title=_as_words(entry.title), group=_as_words(entry.group))
             try:
                 if reference is None:
                     reference = shown.measured_picture(result, "reference", LONG_SIDE)

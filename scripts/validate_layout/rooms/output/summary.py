@@ -68,7 +68,8 @@ def describe(outcome: Outcome) -> str:
     if result.get("prompt_hint") and result["overall"] != "PASS":
         lines.append(f"Add to the next prompt: {result['prompt_hint']}")
     if result.get("findings_picture"):
-        lines.append(f"Look at: {short_path(result['findings_picture'])}")
+        lead = "Picture of the measurement, before the review" if review else "Look at"
+        lines.append(f"{lead}: {short_path(result['findings_picture'])}")
     if result.get("depth_picture"):
         lines.append(f"Depth: {short_path(result['depth_picture'])}")
     if result["overall"] == "REVIEW" or not result.get("findings_picture"):
