@@ -73,6 +73,8 @@ def filled_in(words, root):
             packet = review.make_packet(result)
             word = shutil.move(packet.folder, root / "packet") / "answer.json"
             word.write_text(json.dumps(studio.answer_to(text_of(root / "packet/prompt.md"))))
+        elif word.startswith("FOLDER/"):
+            word = project / word.removeprefix("FOLDER/")
         elif before == "--pairs":
             (root / word).write_text(
                 json.dumps({"reference": str(reference), "render": str(values["RENDER"])})
@@ -96,7 +98,8 @@ def test_command(name, words, template, tmp_path, script, request):
         if name == "fetch_depth" or {"--review", "--require-depth"} & set(words):
             request.getfixturevalue("fal")
         root = shutil.copytree(template, tmp_path / "my studio")
-        done = script(name, *filled_in(words, root), cwd=root, env={"TMPDIR": str(tmp_path)})
+        words = list(filled_in(words, root))
+        done = script(name, *words, cwd=root, env={"TMPDIR": str(tmp_path)})
         assert done.returncode in (0, 1, 3) and done.stdout, done.stderr
         assert name != "preflight" or "STOP" not in done.stdout
         assert all((root / word).exists() for word in words if word.endswith(".html"))
@@ -104,6 +107,18 @@ def test_command(name, words, template, tmp_path, script, request):
 
 def test_no_command_of_the_skill_is_missed():
     assert len(list(commands_in(PAGES[0]))) == text_of(PAGES[0]).count("/scripts/") >= 8
+
+
+def test_the_skill_keeps_a_projects_page_and_diff_files_in_that_project(tmp_path):
+    reports = [
+        words[words.index("--report") + 1] for _, words in commands_in(PAGES[0]) if "--report" in words
+    ]
+    assert reports and all(report.startswith("FOLDER/") for report in reports)
+    setting, file = re.search(r'`("diff_folder".*?)` in the project\'s `(.*?)`', text_of(PAGES[0])).groups()
+    project = studio.make_project(tmp_path)
+    (project / file).write_text(f"{{{setting}}}")
+    studio.validate(project, "japandi", "--no-images")
+    assert [path.parent.name for path in project.rglob("diff_*")] == ["diffs"]
 
 
 def test_the_options_that_the_skill_names_exist(script):
