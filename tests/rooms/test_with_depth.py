@@ -247,3 +247,9 @@ def test_the_picture_colours_a_closed_opening_as_nearer():
     assert orange("window_gone") > 0.03 > 0.005 > orange("restyled")
     unaligned = replace(PASSED, framing=Framing("unknown", 1, 0))
     assert draw_depth(estimate("room"), estimate("restyled"), unaligned).shape[2] == 3
+
+
+@pytest.mark.parametrize("power", [-2, -0.5, 0.5, 2])
+def test_a_photo_against_itself_passes_with_another_curve_of_its_depth(power):
+    maps = depth_map(shot("room").depth), depth_map(shot("room").depth ** power)
+    assert with_depth(PASSED, *maps, studies=(studied("room"),) * 2).verdict == "PASS"

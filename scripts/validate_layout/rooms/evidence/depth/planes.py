@@ -93,7 +93,7 @@ def _displaced(maps: Comparison) -> Iterator[Finding]:
             columns = region.any(axis=0).sum()
             has_no_lintel = (region & under_the_ceiling).any(axis=0).sum() > 0.5 * columns
             tall = region.sum() > 0.3 * SIZE[1] * columns
-            if has_no_lintel and tall and maps.looks_unchanged(region):
+            if has_no_lintel and tall and _changed_order(maps, region) and maps.looks_unchanged(region):
                 box = maps.pair.box(region)
                 way = "farther" if sign > 0 else "nearer"
                 text = (
@@ -102,13 +102,28 @@ def _displaced(maps: Comparison) -> Iterator[Finding]:
                 yield Finding("plane_moved", box, LIKELY, text)
 
 
-def _ends_in_corners(region: Mask, turn: Floats) -> bool:
-    """A moved corner turns a band with sharp ends, where an estimator's warp fades out."""
+def _changed_order(maps: Comparison, region: Mask) -> bool:
+    """Another curve of the same depths puts a near wall elsewhere too, but keeps its place in the order."""
+    one, other = (
+        (side.disparity < np.median(side.disparity[region])).mean() for side in (maps.reference, maps.render)
+    )
+    return bool(abs(one - other) > 0.04)
+
+
+def _beside(region: Mask, values: Floats) -> list[float]:
+    """The typical value just left of a region, and just right of it."""
     rows = np.flatnonzero(region.any(axis=1))
     last = region.shape[1] - 1
     first_columns, last_columns = region[rows].argmax(axis=1), last - region[rows, ::-1].argmax(axis=1)
-    beyond = (np.median(turn[rows, np.clip(ends, 0, last)]) for ends in (first_columns - 4, last_columns + 4))
-    return bool(max(beyond) < 0.35 * np.median(turn[region]))
+    return [
+        float(np.median(values[rows, np.clip(ends, 0, last)]))
+        for ends in (first_columns - 4, last_columns + 4)
+    ]
+
+
+def _ends_in_corners(region: Mask, turn: Floats) -> bool:
+    """A moved corner turns a band with sharp ends, where an estimator's warp fades out."""
+    return bool(max(_beside(region, turn)) < 0.35 * np.median(turn[region]))
 
 
 def _bare_wall(maps: Comparison) -> Mask:
