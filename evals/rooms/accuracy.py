@@ -78,9 +78,7 @@ def main() -> None:
         "edge IoU at 0.15": gated(pairs, [outcome.edge_iou for outcome in outcomes], 0.15),
     }
     sources = [pair.source for pair in pairs]
-    print(
-        f"{len(pairs)} pairs, {sum(pair.changed for pair in pairs)} changed, from {len(set(sources))} sources\n"
-    )
+    print(f"{len(pairs)} pairs, {sum(pair.changed for pair in pairs)} changed, {len(set(sources))} sources")
     print(table(columns, sources), end="\n\n")
     counts = Counter(
         (pair.kind, outcome.measurement.verdict) for pair, outcome in zip(pairs, outcomes, strict=True)

@@ -9,7 +9,7 @@ A pair without a `kind` is a real one, and any rule may explain it. The output g
 import argparse
 import zlib
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -45,8 +45,8 @@ FAULTS = {
 }
 # What each group of pairs weighs in all. Real kept rooms are few, and their false alarms matter most.
 WEIGHTS = {"real kept": 400, "made kept": 400, "real changed": 15, "made changed": 150}
-# Keeps each condition's width near a third of its cue's spread, so that no rule hangs on a knife's edge.
-SOFTNESS, USUAL_STEEPNESS = 1.6, 1.1
+# Keeps each condition's width near a fifth of its cue's spread, so that no rule hangs on a knife's edge.
+SOFTNESS, USUAL_STEEPNESS = 1.6, 1.6
 
 
 @dataclass(frozen=True)
@@ -136,8 +136,9 @@ def _improved(rule: Rule, cues: Floats, spread: Floats, changed: Floats, weight:
     start = np.r_[np.zeros(len(half)), np.log(spread / np.abs(width))]
     shift, steepness = np.split(minimize(loss, start, jac=True, method="L-BFGS-B").x, 2)
     numbers = zip(half + shift * spread, np.sign(width) * spread / np.exp(steepness), strict=True)
-    return Rule(
-        rule.family, {cue: (float(h), float(w)) for cue, (h, w) in zip(rule.conditions, numbers, strict=True)}
+    return replace(
+        rule,
+        conditions={cue: (float(h), float(w)) for cue, (h, w) in zip(rule.conditions, numbers, strict=True)},
     )
 
 

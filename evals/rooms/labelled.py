@@ -1,4 +1,4 @@
-"""Reads a labelled pairs file: JSON Lines with `reference`, `render` and `shell` (kept, changed or unsure)."""
+"""Reads labelled pairs: JSON Lines with `reference`, `render` and `shell` (kept, changed or unsure)."""
 
 import json
 from dataclasses import dataclass

@@ -20,7 +20,7 @@ __all__ = ["Study", "clear_best", "measure", "resemblance", "study"]
 # Grey levels between the light and the dark parts. Even a night scene has more.
 LEAST_CONTRAST = 6
 # The best of several rooms must stand above what unrelated rooms reach, and this far above the next.
-LEAST_RESEMBLANCE, CLEAR_LEAD = 0.18, 1.3
+LEAST_RESEMBLANCE, CLEAR_LEAD = 0.21, 1.3
 
 
 def measure(

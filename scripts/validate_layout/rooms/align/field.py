@@ -9,6 +9,7 @@ from validate_layout.shared.arrays import Floats, Pixels
 NOISE_SLOPE = 0.5
 # An edge is weighed against the contrast within this many pixels.
 CONTRAST_REACH = 6.0
+REMAP_LIMIT = 32000  # OpenCV remaps no wider an array
 OPPONENTS = np.array([[0.30, 0.59, 0.11], [0.5, -0.5, 0.0], [0.25, 0.25, -0.5]], np.float32)
 
 
@@ -72,6 +73,17 @@ def sample(image: Floats, points: Floats) -> Floats:
     if points.size == 0:
         return np.zeros(points.shape[:2] + image.shape[2:], image.dtype)
     return cv2.remap(image, np.ascontiguousarray(points, np.float32), None, cv2.INTER_LINEAR)
+
+
+def sample_planes(image: Floats, points: Floats, border: int = cv2.BORDER_CONSTANT) -> list[Floats]:
+    """The same, channel by channel: for many points, OpenCV and NumPy are both much faster that way."""
+    if points.size == 0:
+        return [np.zeros(points.shape[:2], np.float32)] * image.shape[2]
+    parts = [points[:, first : first + REMAP_LIMIT] for first in range(0, points.shape[1], REMAP_LIMIT)]
+    return [
+        np.hstack([cv2.remap(plane, part, None, cv2.INTER_LINEAR, borderMode=border) for part in parts])
+        for plane in cv2.split(image)
+    ]
 
 
 def doubled(normals: Floats) -> Floats:

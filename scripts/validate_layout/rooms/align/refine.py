@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from validate_layout.rooms.align.field import doubled, sample
+from validate_layout.rooms.align.field import doubled, sample, sample_planes
 from validate_layout.rooms.align.lines import lengths, normals, points_along
 from validate_layout.rooms.align.transform import in_fractions, in_pixels, project
 from validate_layout.rooms.align.view import WORKING_SIDE, Study
@@ -83,11 +83,13 @@ def _profiles(
     along = project(homography, centres + across[:, ::-1] * np.array([1, -1])) - centre
     normal = along[:, ::-1] * np.array([-1, 1]) / np.maximum(np.linalg.norm(along, axis=1), 1e-6)[:, None]
     spread = np.linspace(-0.4, 0.4, POINTS_A_STRETCH) * STRETCH
-    points = (centre[:, None] + spread[:, None] * along[:, None]).astype(np.float32)
-    aside = (OFFSETS[:, None] * normal[:, None]).astype(np.float32)
-    grid = (points[:, :, None] + aside[:, None]).reshape(-1, len(OFFSETS), 2)
-    field = sample(render.field, grid).reshape(len(centre), POINTS_A_STRETCH, len(OFFSETS), 2).mean(axis=1)
-    response = np.maximum((field @ doubled(normal)[:, :, None].astype(np.float32))[..., 0], 0)
+    # Flat rows, since NumPy is slow on a short last axis.
+    points = (centre.ravel() + spread[:, None] * along.ravel()).astype(np.float32)
+    grid = points[:, None] + OFFSETS[:, None] * normal.ravel().astype(np.float32)
+    planes = sample_planes(render.field, grid.reshape(POINTS_A_STRETCH * len(OFFSETS), len(centre), 2))
+    cos, sin = (plane.reshape(POINTS_A_STRETCH, len(OFFSETS), len(centre)).mean(axis=0) for plane in planes)
+    wanted = doubled(normal).astype(np.float32).T
+    response = np.maximum(cos * wanted[0] + sin * wanted[1], 0).T
     return centre, normal, response**2
 
 

@@ -1,6 +1,7 @@
 """A coarse search over zoom and shift, by correlating orientation fields."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
@@ -9,7 +10,9 @@ from validate_layout.rooms.align.field import blur, halved, resized, size_with_a
 from validate_layout.shared.arrays import Floats
 
 SEARCH_SIDE = 72
-ZOOMS = 1.06 ** np.arange(-8, 9)
+ZOOMS = 1.06 ** np.array(sorted(range(-8, 9), key=abs))
+# No placement beats one that correlates this well in the same frame, so the search ends there.
+PLAIN_MATCH = 0.5
 # Shifts that leave less than this share of the smaller picture in common are not tried.
 LEAST_OVERLAP = 0.6
 
@@ -31,18 +34,19 @@ def coarse_guesses(reference: Floats, render: Floats) -> tuple[list[Guess], list
     stretch = (reference.shape[1] * render.shape[0] / (reference.shape[0] * render.shape[1])) ** 0.5
     if abs(np.log(stretch)) > 0.02:
         shapes.append((size[0] * stretch, size[1] / stretch))
-    widest = np.max(shapes, axis=0) * ZOOMS[-1]
+    widest = np.max(shapes, axis=0) * ZOOMS.max()
     # Wrapped-round shifts only collide where the overlap is too small to count.
     padded = tuple(
         cv2.getOptimalDFTSize(int(max(w, s) + 0.45 * s) + 2) for w, s in zip(widest, size, strict=True)
     )
     targets = [(_spectrum(field, padded), _summed_energy(field)) for field in (target, flipped)]
     found: tuple[list[Guess], list[Guess]] = ([], [])
-    for width, height in shapes:
-        for zoom in ZOOMS:
-            placed = _distinct(resized(source, (round(width * zoom), round(height * zoom))))
-            for guesses, guess in zip(found, _best_shifts(placed, targets, size, padded), strict=True):
-                guesses.append(guess)
+    for (width, height), zoom in product(shapes, ZOOMS):
+        placed = _distinct(resized(source, (round(width * zoom), round(height * zoom))))
+        for guesses, guess in zip(found, _best_shifts(placed, targets, size, padded), strict=True):
+            guesses.append(guess)
+        if found[0][0].correlation > PLAIN_MATCH and np.allclose(found[0][0].homography, np.eye(3)):
+            break
     for guesses in found:
         guesses.sort(key=lambda guess: -guess.correlation)
     return found
@@ -77,8 +81,8 @@ def _best_shifts(
     spectrum = _spectrum(placed, padded)
     guesses = []
     for target_spectrum, target_energy in targets:
-        product = cv2.mulSpectrums(target_spectrum, spectrum, 0, conjB=True)
-        shared = cv2.idft(product, flags=cv2.DFT_SCALE)[..., 0][ys % padded[1]][:, xs % padded[0]]
+        spectra = cv2.mulSpectrums(target_spectrum, spectrum, 0, conjB=True)
+        shared = cv2.idft(spectra, flags=cv2.DFT_SCALE)[..., 0][ys % padded[1]][:, xs % padded[0]]
         score = weight * shared / np.sqrt(own * _box_sums(target_energy, left, right, top, bottom) + 1e-3)
         row, column = np.unravel_index(np.argmax(score), score.shape)
         scale = np.diag([1 / size[0], 1 / size[1], 1])

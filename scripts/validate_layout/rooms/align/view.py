@@ -37,8 +37,10 @@ class Study:
 
 def study(pixels: Pixels) -> Study:
     height, width = pixels.shape[:2]
-    shown = _reduced(pixels, size_with_area(width, height, SHOWN_SIDE))
-    picture = resized(shown, size_with_area(width, height, WORKING_SIDE))
+    while pixels.shape[0] * pixels.shape[1] > (1.7 * SHOWN_SIDE) ** 2 and min(pixels.shape[:2]) >= 16:
+        pixels = halved(pixels)
+    shown = cv2.resize(pixels, size_with_area(width, height, SHOWN_SIDE))
+    picture = resized(pixels, size_with_area(width, height, WORKING_SIDE))
     tone = tones(picture)
     return Study(shown, picture, tone, surfaces(tone), orientation_field(tone), find_lines(tone))
 
@@ -50,9 +52,3 @@ def mirrored(view: Study) -> Study:
         cv2.flip(a, 1) for a in (view.shown, view.picture, view.tone, view.surfaces)
     )
     return Study(shown, picture, tone, plain, field, lines)
-
-
-def _reduced(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
-        pixels = halved(pixels)
-    return resized(pixels, size)

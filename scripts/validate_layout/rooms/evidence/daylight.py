@@ -19,9 +19,13 @@ def daylight(picture: Pixels) -> Floats:
     span = np.ones((1, int(width * WIDEST_WINDOW) | 1), np.uint8)
     padded = np.pad(panes, ((0, 0), (width // 4, width // 4)))
     above_wall = cv2.morphologyEx(padded, cv2.MORPH_TOPHAT, span)[:, width // 4 : width // 4 + width]
+    warmth = cv2.subtract(red, blue)
+    # A colour cast warms the coolest parts of a picture too; lamplight leaves some of them alone.
+    light = cool[::4, ::4] >= np.percentile(cool[::4, ::4], 70)
+    cast = min(float(np.percentile(warmth[::4, ::4][light], 15)) * 1.2, 25.0)
     levels = np.arange(256, dtype=np.float32)
     return (
         cv2.LUT(cool, ramp(levels / brightest, 0.84, 0.95))
         * cv2.LUT(np.ascontiguousarray(above_wall), ramp(levels / brightest, 0.04, 0.14))
-        * cv2.LUT(cv2.subtract(red, blue), ramp(levels, 30, 12))
+        * cv2.LUT(warmth, ramp(levels - cast, 45, 22))
     )

@@ -15,7 +15,7 @@ CELLS = 48
 PIECE = 13  # cells across a piece of furniture
 LEAST_OUTLINE = 80.0  # pixels
 # Flooring and skirting have no upright edges to speak of; whatever stands on the floor has.
-LEAST_UPRIGHT = 8.0
+LEAST_UPRIGHT = 15.0
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,17 @@ def displaced_furniture(reference: TracedLines, render: TracedLines) -> list[Dis
     """Up to two pieces, the plainest first."""
     lost, new = _unmatched_pieces(reference), _unmatched_pieces(render)
     pieces = [Displaced(box, length, None) for length, box in lost[:2]]
-    if len(lost) == len(new) == 1 and 0.4 < lost[0][0] / new[0][0] < 2.5:
+    if len(lost) == len(new) == 1 and _alike(lost[0][1], new[0][1]):
         (left, _, right, _), (new_left, _, new_right, _) = lost[0][1], new[0][1]
         across = (new_left + new_right - left - right) / 2
         return [replace(pieces[0], across=across)] if abs(across) > 0.05 else pieces
     return pieces
+
+
+def _alike(one: Box, other: Box) -> bool:
+    """Of one size, give or take perspective."""
+    sides, other_sides = (np.subtract(box[2:], box[:2]) for box in (one, other))
+    return bool(np.abs(np.log(sides / other_sides)).max() < 0.4)
 
 
 def _unmatched_pieces(traced: TracedLines) -> list[tuple[float, Box]]:
@@ -49,7 +55,9 @@ def _unmatched_pieces(traced: TracedLines) -> list[tuple[float, Box]]:
         core = (labels == label).astype(np.uint8)
         weight = gone * cv2.dilate(core, np.ones((PIECE, PIECE), np.uint8))[cells]
         if (weight * traced.upright).sum() >= LEAST_UPRIGHT:
-            found.append((float(amount[core > 0].max()), bulk(traced.centres, weight)))
+            found.append(
+                (float(amount[core > 0].max()), bulk(traced.centres, weight * (traced.upright + 0.05)))
+            )
     return sorted(found, reverse=True)
 
 
@@ -64,4 +72,6 @@ def _as_furniture(traced: TracedLines) -> Floats:
     strong = ramp(traced.own.step, 6 + 9 * refloored, 18 + 17 * refloored)
     # What runs on up the wall is a jamb or a stripe.
     low = ramp(y, 0.45, 0.52) * ramp(y.min(axis=1, keepdims=True), 0.38, 0.48)
+    # A line that is still partly there is a skirting board behind something new.
+    low = low * ramp(traced.other.near.mean(axis=1, keepdims=True), 0.6, 0.3)
     return traced.length * low * above_floor * strong * ramp(traced.own.chance, 0.6, 0.3)

@@ -20,12 +20,17 @@ EDGE_WEIGHTS = np.array([1, 1, 1, 0.4])[:, None]
 
 def opening_suspects(pair: Overlay) -> tuple[Suspects, Suspects]:
     """The reference's and the render's."""
-    one, other = (blur(halved(side.field), 1.0) for side in (pair.reference, pair.render))
+    one, other = (_clear_edges(side) for side in (pair.reference, pair.render))
     sums = [cv2.integral(p[..., 0] + p[..., 1]) for p in (one * other, one * one, other * other)]
     return (
         _suspects(pair.reference, pair.render, pair, sums, in_render=False),
         _suspects(pair.render, pair.reference, pair, [sums[0], sums[2], sums[1]], in_render=True),
     )
+
+
+def _clear_edges(side: Side) -> Floats:
+    """The field at half size, without the soft shading of a bare wall, which has a direction too."""
+    return blur(halved(side.field) * ramp(halved(side.detail), 2, 6)[..., None], 1.0)
 
 
 def _suspects(here: Side, there: Side, pair: Overlay, sums: list[Floats], *, in_render: bool) -> Suspects:
@@ -102,5 +107,6 @@ def _inside(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[st
         "more_daylight": (light - light_there).mean(axis=1),
         "detail": np.minimum(detail, 60),
         "more_detail": np.log((detail + 3) / (detail_there + 3)),
-        "folds": sample(here.field, points)[..., 0].mean(axis=1),
+        # By column, since window bars fill a few and curtain folds fill most.
+        "folds": np.median(sample(here.field, points)[..., 0].reshape(-1, 9, 7).mean(axis=1), axis=1),
     }

@@ -20,7 +20,8 @@ MOST_LINES, MOST_JAMBS_A_LINTEL = 110, 6
 
 
 def find_outlines(side: Side, other: Side) -> Floats:
-    outlines = np.array([*_framed(side), *_lit(side), *_wiped(side, other)], np.float32).reshape(-1, 4, 2)
+    patches = np.array([*_lit(side), *_wiped(side, other)], np.float32).reshape(-1, 4, 2)
+    outlines = np.concatenate([_framed(side), patches])
     height, width = side.tone.shape[:2]
     outlines = np.clip(outlines, 0, [width - 1, height - 1])
     outlines = outlines[(np.ptp(outlines, axis=1) > NARROWEST / 2).all(axis=1)]
@@ -40,38 +41,42 @@ def points_inside(outlines: Floats, across: Floats, down: Floats) -> Floats:
     return (1 - v) * ((1 - u) * top_left + u * top_right) + v * ((1 - u) * bottom_left + u * bottom_right)
 
 
-def _framed(side: Side) -> list[Floats]:
-    """Two jambs that hang from one lintel. The picture's border may stand in for a jamb."""
+def _framed(side: Side) -> Floats:
+    """Two jambs that hang from one lintel."""
+    jambs, hung = _jambs_by_lintel(side)
+    x = jambs[..., 0, 0]
+    lintel, left, right = np.nonzero(
+        hung[:, :, None] & hung[:, None] & (x[:, None] - x[:, :, None] >= NARROWEST)
+    )
+    lefts, rights = jambs[lintel, left], jambs[lintel, right]
+    outlines = np.stack([lefts[:, 0], rights[:, 0], rights[:, 1], lefts[:, 1]], axis=1)
+    # Furniture often hides the foot of one jamb, so a much shorter one is taken down to the other's.
+    drops = outlines[:, 2:, 1] - outlines[:, 1::-1, 1]
+    uneven = drops.min(axis=1) < 0.7 * drops.max(axis=1)
+    outlines[uneven, 2:, 1] = outlines[uneven, 2:, 1].max(axis=1, keepdims=True)
+    return outlines[drops.max(axis=1) > 0]
+
+
+def _jambs_by_lintel(side: Side) -> tuple[Floats, Mask]:
+    """For each lintel a row of jambs, each from where it meets the lintel to its foot, and which are real."""
     height, width = side.tone.shape[:2]
     lean = np.abs(directions(side.lines)[:, 1])
     high = side.lines[..., 1].min(axis=1) < LOWEST_LINTEL * height
-    jambs = _ordered(side.lines[high & (lean > UPRIGHT) & (lengths(side.lines) >= LOWEST)], 1)[:MOST_LINES]
+    uprights = _ordered(side.lines[high & (lean > UPRIGHT) & (lengths(side.lines) >= LOWEST)], 1)[:MOST_LINES]
     lintels = _ordered(side.lines[high & (lean < 0.85)], 0)[:MOST_LINES]
-    outlines = []
-    for start, end in lintels:
-        slope = (end[1] - start[1]) / (end[0] - start[0])
-        x = jambs[:, 0, 0]
-        y = start[1] + slope * (x - start[0])
-        meets = (x > start[0] - JOINT) & (x < end[0] + JOINT) & (jambs[:, 1, 1] > y + LOWEST)
-        at_end = np.minimum(np.abs(x - start[0]), np.abs(x - end[0])) < JOINT
-        meets &= (np.abs(jambs[:, 0, 1] - y) < JOINT) | (at_end & (np.abs(jambs[:, 0, 1] - y) < 3 * JOINT))
-        hung = [(x[i], y[i], *jambs[i, 1]) for i in np.flatnonzero(meets)[:MOST_JAMBS_A_LINTEL]]
-        for border, point in ((0, start), (width - 1, end)):
-            if hung and abs(point[0] - border) < JOINT:
-                hung.append((border, point[1], border, point[1]))
-        hung.sort()
-        for index, left in enumerate(hung):
-            outlines += [_hung(left, right) for right in hung[index + 1 :] if right[0] - left[0] >= NARROWEST]
-    return outlines
-
-
-def _hung(left: tuple[float, ...], right: tuple[float, ...]) -> Floats:
-    """Furniture often hides the foot of one jamb, so a much shorter one is taken down to the other's."""
-    corners = np.array([left[:2], right[:2], right[2:], left[2:]])
-    drops = np.array([right[3] - right[1], left[3] - left[1]])
-    if drops.min() < 0.7 * drops.max():
-        corners[2:, 1] = corners[2:, 1].max()
-    return corners
+    (x, top), (x0, y0), (x1, y1) = uprights[:, 0].T, lintels[:, 0].T[..., None], lintels[:, 1].T[..., None]
+    y = y0 + (y1 - y0) / (x1 - x0) * (x - x0)
+    at_end = np.minimum(np.abs(x - x0), np.abs(x - x1)) < JOINT
+    meets = (x > x0 - JOINT) & (x < x1 + JOINT) & (uprights[:, 1, 1] > y + LOWEST)
+    meets &= np.abs(top - y) < np.where(at_end, 3 * JOINT, JOINT)
+    longest = np.argsort(~meets, axis=1, kind="stable")[:, :MOST_JAMBS_A_LINTEL]
+    jambs = uprights[longest]
+    jambs[..., 0, 1] = np.take_along_axis(y, longest, axis=1)
+    # The picture's border stands in for a jamb that is out of view.
+    borders = np.repeat(lintels[:, :, None], 2, axis=2)
+    borders[..., 0] = [[0], [width - 1]]
+    reached = np.abs(lintels[..., 0] - [0, width - 1]) < JOINT
+    return np.hstack([jambs, borders]), np.hstack([np.take_along_axis(meets, longest, axis=1), reached])
 
 
 def _lit(side: Side) -> list[Floats]:

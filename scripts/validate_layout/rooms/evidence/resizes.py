@@ -10,6 +10,7 @@ from validate_layout.rooms.evidence.suspects import Suspects
 from validate_layout.rooms.evidence.trace import stations, trace
 from validate_layout.shared.arrays import Floats
 
+LEAST_CHANGE = 0.13  # of the larger, which is 15% of the smaller
 MOST_PAIRS = 150
 
 
@@ -39,10 +40,10 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
         "least_contrast": least("least_contrast"),
         "top": least("top"),
         "likeness": large.cues["likeness"][outer],
-        "far_edge_kept": trace(far_edge, there).edge.mean(axis=1),
         "near_edge_drawn": trace(near_edge, there).edge.mean(axis=1),
         "near_edge_kept": near_here.edge.mean(axis=1),
         "near_edge_step": np.minimum(np.median(near_here.step, axis=1), 60),
+        "strip_detail": np.minimum(np.median(sample(there.detail, strip), axis=1), 60),
         "strip_unlike_wall": np.minimum(np.linalg.norm(in_strip - in_wall, axis=1), 100),
     }
     found = Suspects(large.shapes[outer], small.shapes[inner], large.in_render[outer], cues)
@@ -55,7 +56,7 @@ def _nested(large: Suspects, small: Suspects) -> tuple[Floats, Floats, Floats]:
     inset = (inner[None] - outer[:, None]) * np.array([1, 1, -1, -1])
     extent = np.maximum(np.tile(outer[:, 2:] - outer[:, :2], 2), 1)[:, None]
     share = inset / extent
-    shared, cut = np.abs(inset) < np.maximum(6, 0.06 * extent), (share > 0.1) & (inset > 7)
+    shared, cut = np.abs(inset) < np.maximum(6, 0.06 * extent), (share > LEAST_CHANGE) & (inset > 7)
     enough_left = (share[..., :2] + share[..., 2:] < 0.75).all(axis=2)
     one, other = np.nonzero((shared | cut).all(axis=2) & cut.any(axis=2) & enough_left)
     best = np.argsort(-large.cues["outlined"][one] - small.cues["outlined"][other], kind="stable")[

@@ -37,6 +37,9 @@ def _unmatched(side: Side, traced: TracedLines, *, in_render: bool) -> Suspects:
         "steepness": np.abs(directions(lines)[:, 1]),
         "kept": kept[chosen],
         "edge_nearby": weighted_mean(traced.other.near, traced.length)[chosen],
+        "shared_edge_beside": weighted_mean(
+            np.minimum(traced.own.profile, traced.other.profile).max(axis=0), traced.length
+        )[chosen],
         "step": np.minimum(step, 40),
         "more_step": np.log((step + 2) / (step_there + 2)),
         "boundaries_above": np.minimum(np.median(sample(crossed, stations(lines) - [0, 9]), axis=1), 1),

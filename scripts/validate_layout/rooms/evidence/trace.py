@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from validate_layout.rooms.align.field import doubled, sample
+from validate_layout.rooms.align.field import doubled, sample, sample_planes
 from validate_layout.rooms.align.lines import directions, lengths, normals
 from validate_layout.rooms.evidence.ramp import ramp
 from validate_layout.rooms.evidence.sides import Side
@@ -16,7 +16,6 @@ STRETCHES = 6
 POINTS = 3 * STRETCHES
 OFFSETS = np.arange(-12, 12.1, 1.5, dtype=np.float32)
 FLANKS = np.array([-10, -6, -2, 2, 6, 10], np.float32)
-REMAP_LIMIT = 32000  # OpenCV remaps no wider an array
 # A redrawn edge lands within this many pixels of its original.
 TOLERANCE = 3.0
 
@@ -25,6 +24,7 @@ TOLERANCE = 3.0
 class Trace:
     """One row a segment, one column a stretch of it."""
 
+    profile: Floats  # `edge` at each of OFFSETS, which come first
     edge: Floats  # 0 to 1: an edge of the segment's direction lies on it
     near: Floats  # the same within twice the tolerance
     chance: Floats  # the same beside it, as in slats or curtain folds
@@ -38,50 +38,34 @@ def stations(segments: Floats) -> Floats:
 
 
 def in_threes(values: Floats) -> Floats:
-    return (values[:, 0::3] + values[:, 1::3] + values[:, 2::3]) / 3
+    return (values[..., 0::3] + values[..., 1::3] + values[..., 2::3]) / 3
 
 
 def trace(segments: Floats, side: Side) -> Trace:
     across = normals(segments).astype(np.float32)
     points = stations(segments)
-    # Offsets come first in these arrays, since NumPy is slow to reduce a short last axis.
-    field = _beside(side.field, points, across, OFFSETS).reshape(len(OFFSETS), -1, STRETCHES, 3, 2)
-    field = (field[..., 0, :] + field[..., 1, :] + field[..., 2, :]) / 3
-    cos, sin = doubled(across).T[..., None]
-    along, askew = field[..., 0] * cos + field[..., 1] * sin, field[..., 0] * sin - field[..., 1] * cos
+    # Channels and offsets come first in these arrays, since NumPy is slow to reduce a short last axis.
+    cos, sin = in_threes(_beside(side.field, points, across, OFFSETS))
+    wanted = doubled(across).T[..., None]
+    along, askew = cos * wanted[0] + sin * wanted[1], cos * wanted[1] - sin * wanted[0]
     edges = ramp(along - np.abs(askew), 0.08, 0.3)
     surfaces = _beside(side.surfaces, points[:, 1::3], across, FLANKS)
     return Trace(
+        profile=edges,
         edge=edges[np.abs(OFFSETS) <= TOLERANCE].max(axis=0),
         near=edges[np.abs(OFFSETS) <= 2 * TOLERANCE].max(axis=0),
         chance=edges[np.abs(OFFSETS) > 1.5 * TOLERANCE].mean(axis=0),
-        step=_magnitude(surfaces[0] + surfaces[1] - surfaces[-2] - surfaces[-1]) / 2,
-        rough=_magnitude(np.ptp(surfaces, axis=0)),
+        step=np.linalg.norm(surfaces[:, :2].mean(axis=1) - surfaces[:, -2:].mean(axis=1), axis=0),
+        rough=np.linalg.norm(np.ptp(surfaces, axis=1), axis=0),
     )
 
 
 def _beside(image: Floats, points: Floats, across: Floats, offsets: Floats) -> Floats:
-    """The image by offset, segment, point and channel. Past its border, the border goes on."""
-    shape = (len(offsets), *points.shape[:2], image.shape[2])
-    if not len(points):
-        return np.zeros(shape, np.float32)
+    """The image by channel, offset, segment and point. Past its border, the border goes on."""
     shifts = np.repeat(across, points.shape[1], axis=0).ravel()
-    grid = (points.ravel() + offsets[:, None] * shifts).reshape(len(offsets), -1, 2)
-    parts = [
-        cv2.remap(
-            image,
-            grid[:, first : first + REMAP_LIMIT],
-            None,
-            cv2.INTER_LINEAR,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
-        for first in range(0, grid.shape[1], REMAP_LIMIT)
-    ]
-    return np.concatenate(parts, axis=1).reshape(shape)
-
-
-def _magnitude(tones: Floats) -> Floats:
-    return np.sqrt(tones[..., 0] ** 2 + tones[..., 1] ** 2 + tones[..., 2] ** 2)
+    grid = (points.ravel() + offsets[:, None] * shifts).reshape(len(offsets), len(shifts) // 2, 2)
+    planes = sample_planes(image, grid, cv2.BORDER_REPLICATE)
+    return np.stack(planes).reshape(len(planes), len(offsets), *points.shape[:2])
 
 
 def judged_along(segments: Floats, judged: Floats) -> Mask:
@@ -118,9 +102,7 @@ def trace_lines(side: Side, other: Side, judged: Floats) -> TracedLines:
     lines = side.lines
     own = trace(lines, side)
     length = lengths(lines)[:, None] / STRETCHES * own.edge * judged_along(lines, judged)
-    return TracedLines(
-        lines, own, trace(lines, other), in_threes(stations(lines)) / judged.shape[::-1], length
-    )
+    return TracedLines(lines, own, trace(lines, other), stations(lines)[:, 1::3] / judged.shape[::-1], length)
 
 
 def bulk(centres: Floats, weight: Floats) -> Box:

@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 RED, AMBER, GREEN, BLUE = (205, 30, 30), (190, 110, 0), (20, 125, 60), (40, 100, 190)
+KEY = (("note", BLUE), ("doubt", AMBER), ("fault", RED))
 VERDICT_COLOURS = {"PASS": GREEN, "REVIEW": AMBER, "FAIL": RED}
 INK, PAPER, OUT_OF_VIEW = (25, 25, 25), (255, 255, 255), (200, 200, 200)
 MARGIN, ROW, BADGE = 12, 28, 12
@@ -34,6 +35,11 @@ def draw_findings(reference: Study, render: Study, measurement: Measurement) -> 
         f"{measurement.verdict}   layout score {measurement.score:.2f}   framing: {measurement.framing.kind}"
     )
     pen.text((MARGIN, MARGIN), headline, VERDICT_COLOURS[measurement.verdict], ImageFont.load_default(24))
+
+    right = float(page_width - MARGIN)
+    for label, colour in KEY if measurement.findings else ():
+        pen.text((right, MARGIN + 5), label, colour, font, anchor="ra")
+        right -= font.getlength(label) + 2 * MARGIN
 
     panels = [("Reference", reference.shown), _render_panel(render, measurement, (width, height))]
     for column, (title, pixels) in enumerate(panels):

@@ -1,12 +1,13 @@
-"""What to do next, and a sentence for the next prompt, both from the worst finding."""
+"""What to do next, and a sentence for the next prompt, from the worst findings."""
 
 from collections.abc import Sequence
 
-from validate_layout.rooms.model import Finding, Framing, Verdict
+from validate_layout.rooms.model import DOUBTFUL, Finding, Framing, Verdict
 from validate_layout.rooms.verdict.boxes import place
 
 _STRENGTH = "Raise the control strength and render again."
 _DEPTH = "Add a depth control, or raise its strength, and render again."
+_LOOK = "Measuring can't tell. Look at the findings picture or get a second opinion."
 _WALLS = "Keep the walls, the corners and the ceiling height exactly as in the reference."
 _OPENING = "Keep the opening {place} exactly where it is and at its size."
 _NO_OPENING = "Add no window, door or opening {place}; keep the wall there as it is."
@@ -20,7 +21,7 @@ _REMEDIES = {
     ),
     "mirrored": ("Flip the render left to right and validate it again.", "Do not mirror the room."),
     "no_match": (
-        "Check that this is the render's reference. If it is, render again with a structure or depth control.",
+        "Check that this is the right reference. If it is, render again with a structure or depth control.",
         f"{_VIEW} {_WALLS}",
     ),
     "camera_moved": (_DEPTH, _VIEW),
@@ -45,8 +46,12 @@ def advise(verdict: Verdict, findings: Sequence[Finding], framing: Framing) -> t
     if verdict == "PASS":
         cropped = f" {1 - framing.visible_share:.0%} of the reference is out of view and unchecked."
         return "The layout is kept: go on to refine or upscale." + cropped * (framing.visible_share < 0.9), ""
-    worst = findings[0]
-    remedy, hint = _REMEDIES.get(worst.kind, (_DEPTH, _WALLS))
+    leading = [findings[0], *(finding for finding in findings[1:3] if finding.severity >= DOUBTFUL)]
+    remedies = [_REMEDIES.get(finding.kind, (_DEPTH, _WALLS)) for finding in leading]
+    hints = (
+        hint.format(place=place(finding.box)) for finding, (_, hint) in zip(leading, remedies, strict=True)
+    )
+    remedy = remedies[0][0]
     if verdict == "REVIEW":
-        remedy = f"Measuring can't tell: look at the findings picture, or get a second opinion. If in doubt: {remedy}"
-    return remedy, hint.format(place=place(worst.box))
+        remedy = f"{_LOOK} If the room did change, {remedy[0].lower()}{remedy[1:]}"
+    return remedy, " ".join(dict.fromkeys(hint for hint in hints if hint))

@@ -39,7 +39,10 @@ def centre(box: Box) -> tuple[float, float]:
 
 def place(box: Box) -> str:
     x = centre(box)[0]
-    return "on the left" if x < 0.36 else "on the right" if x > 0.64 else "in the middle"
+    if 0.44 <= x <= 0.56:
+        return "in the middle"
+    side = "left" if x < 0.5 else "right"
+    return f"{side} of the middle" if 0.3 < x < 0.7 else f"on the {side}"
 
 
 def way(across: float, down: float) -> str:

@@ -22,6 +22,8 @@ LEAST_VISIBLE = 0.6
 LEAST_STRUCTURE = 200
 CANNOT_TELL = 0.6  # a severity that holds a render at REVIEW
 NOTED = 0.3  # a severity that is worth a line and decides nothing
+FAINT = 0.1
+PLAINLY_MOVED = 150  # pixels of a piece's outline
 MOST_FINDINGS = 6
 
 
@@ -45,8 +47,11 @@ def decide(
     general = overall_severity(found)
     limits = _limits(found, fit, framing)
     furniture = [
-        words.furniture_finding(piece, 0.92 * ramp(piece.outline, 20, 150) if keep_furniture else NOTED)
+        words.furniture_finding(
+            piece, 0.92 * ramp(piece.outline, 20, PLAINLY_MOVED) if keep_furniture else NOTED
+        )
         for piece in evidence.furniture
+        if keep_furniture or piece.outline >= PLAINLY_MOVED
     ]
     # A loose fit and many unmatched lines are one doubt, not two.
     vague = max([general, *(finding.severity for finding in limits)])
@@ -61,7 +66,7 @@ def decide(
     if framing.kind == "moved":
         score = FAIL_BELOW + 0.01 + score / 2
     # Where a render does not pass, someone will look, and faint leads help them.
-    least = NOTED if verdict_of(score) == "PASS" else 0.0
+    least = NOTED if verdict_of(score) == "PASS" else FAINT
     shown = [
         finding
         for rank, finding in enumerate(structure)
@@ -83,7 +88,7 @@ def _limits(found: Overall, fit: Alignment, framing: Framing) -> list[Finding]:
         text = "The render looks at the room from another viewpoint, so positions can't be compared."
         limits.append(("camera_moved", CANNOT_TELL, text))
     elif framing.kind == "unknown":
-        text = "The render does not line up with the reference at any zoom or shift: another room, or another view."
+        text = "The render fits the reference at no zoom or shift: it is another room or another view."
         limits.append(("no_match", mismatch(fit), text))
     elif mismatch(fit) >= NOTED:
         limits.append(("no_match", mismatch(fit), "The render lines up with the reference only loosely."))

@@ -10,7 +10,7 @@ from validate_layout.rooms.evidence.ramp import ramp
 from validate_layout.rooms.model import DAMNING, Framing, FramingKind
 
 # Image models drift by about this share of the picture without meaning to reframe it.
-DRIFT = 0.015
+DRIFT = 0.02
 MOST_SIDEWAYS_WARP = 0.035
 # Above this agreement the lines fit one viewpoint, and the costly search for parallax is spared.
 WELL_ALIGNED = 0.15

@@ -17,10 +17,11 @@ class Rule:
     family: Family
     # cue: (the value at which the condition half holds, how gradually; negative when less is more)
     conditions: dict[str, tuple[float, float]]
+    most: float = 1.0  # below DAMNING for a rule that must never fail a render alone
 
     def strength(self, cues: dict[str, Floats]) -> Floats:
         held = [logistic((cues[cue] - half) / width) for cue, (half, width) in self.conditions.items()]
-        return np.prod(held, axis=0)
+        return np.minimum(np.prod(held, axis=0), self.most)
 
 
 def logistic(value: Floats | float) -> Floats:
@@ -31,92 +32,94 @@ RULES = {
     "window": Rule(
         "outlines",
         {
-            "daylight": (0.3, 0.1),  # a picture on the wall is not lit from behind
-            "outlined": (0.65, 0.053),  # a pool of light has no frame
-            "size": (0.075, 0.015),  # lamps are smaller
-            "bottom": (0.2, 0.04),  # ceiling lights are higher
-            "folds": (0.25, -0.036),  # a sunlit curtain is all upright folds
-            "daylight_there": (0.49, -0.067),
-            "likeness": (0.44, -0.049),  # at night the light goes and the frame stays
-            "more_detail": (0.17, 0.21),  # what hides a window has detail of its own
-            "barest_edge": (0.37, 0.1),
+            "daylight": (0.34, 0.1),  # a picture on the wall is not lit from behind
+            "outlined": (0.68, 0.04),  # a pool of light has no frame
+            "size": (0.091, 0.013),  # lamps are smaller
+            "folds": (0.28, -0.039),  # a sunlit curtain is all upright folds
+            "daylight_there": (0.6, -0.058),
+            "likeness": (0.42, -0.038),  # at night the light goes and the frame stays
+            "more_detail": (0.34, 0.16),  # what hides a window has detail of its own
+            "barest_edge": (0.29, 0.069),
         },
     ),
     "walled_up": Rule(
         "outlines",
         {
-            "height": (0.21, 0.02),  # taller than most wall art
-            "more_daylight": (0.053, 0.027),  # a view can be mostly trees, but some sky shows
-            "folds": (0.42, -0.05),
-            "more_detail": (0.81, 0.28),  # much to see here, plain wall there
-            "barest_edge": (0.53, 0.055),
-            "edges_kept": (0.35, -0.049),
+            "height": (0.21, 0.018),  # taller than most wall art
+            "more_daylight": (0.072, 0.037),  # a view can be mostly trees, but some sky shows
+            "folds": (0.26, -0.026),
+            "more_detail": (0.67, 0.24),  # much to see here, plain wall there
+            "barest_edge": (0.44, 0.068),
+            "edges_kept": (0.35, -0.041),
         },
     ),
     "door": Rule(
         "outlines",
         {
-            "height": (0.26, 0.02),
-            "top": (0.46, -0.019),  # from above eye level
-            "bottom": (0.59, 0.02),  # to well below it
-            "outlined": (0.71, 0.046),
+            "height": (0.23, 0.02),
+            "top": (0.46, -0.015),  # from above eye level
+            "bottom": (0.57, 0.019),  # to well below it
+            "outlined": (0.63, 0.028),
             "contrast": (24, 5.7),  # wall panelling is fainter
-            "detail": (21, -2.6),  # shelves are busier
-            "folds": (0.16, -0.028),
-            "likeness": (0.5, -0.06),
-            "contrast_there": (22, -2.6),  # one surface runs across its place
-            "bare_edges": (0.32, 0.055),
+            "detail": (20, -1.6),  # shelves are busier
+            "folds": (0.072, -0.02),
+            "likeness": (0.55, -0.051),
+            "contrast_there": (24, -2.2),  # one surface runs across its place
+            "bare_edges": (0.43, 0.093),
         },
     ),
     "frame": Rule(
         "outlines",
         {
-            "height": (0.18, 0.025),
-            "faintest_edge": (0.94, 0.018),  # a complete frame
-            "least_contrast": (23, 6.9),
-            "folds": (0.15, -0.04),
-            "more_detail": (0.99, -0.13),  # not simply something put before a bare wall
-            "likeness": (0.59, -0.063),
-            "edge_nearby": (0.82, -0.065),
-            "barest_edge": (0.39, 0.18),
+            "height": (0.19, 0.019),
+            "faintest_edge": (0.95, 0.023),  # a complete frame
+            "least_contrast": (26, 6.9),
+            "folds": (0.14, -0.043),
+            "more_detail": (1.1, -0.13),  # not simply something put before a bare wall
+            "likeness": (0.59, -0.05),
+            "edge_nearby": (0.83, -0.053),
+            "barest_edge": (0.44, 0.19),
         },
+        most=0.8,  # it may be a wardrobe
     ),
     "resized": Rule(
         "resizes",
         {
-            "lit_or_tall": (0.17, 0.062),
-            "outlined": (0.84, 0.021),
-            "least_contrast": (16, 5.3),
-            "top": (0.098, 0.021),  # outlines that reach the top of the picture are mostly whole walls
-            "likeness": (0.63, -0.045),
-            "far_edge_kept": (0.9, -0.1),
-            "near_edge_drawn": (0.51, 0.097),
-            "near_edge_kept": (0.64, -0.11),  # a window bar or an inner frame is in both pictures
-            "near_edge_step": (23, -2.9),
-            "strip_unlike_wall": (62, -14),  # wall fills the difference, not a curtain or a cupboard
+            "lit_or_tall": (0.16, 0.041),
+            "outlined": (0.86, 0.01),
+            "least_contrast": (16, 4.4),
+            "top": (0.08, 0.014),  # outlines that reach the top of the picture are mostly whole walls
+            "likeness": (0.72, -0.029),
+            "near_edge_drawn": (0.82, 0.034),
+            "near_edge_kept": (0.56, -0.056),  # a window bar or an inner frame is in both pictures
+            "near_edge_step": (24, -2.8),
+            "strip_detail": (17, -2.6),
+            "strip_unlike_wall": (70, -10),  # wall fills the difference, not a curtain or a cupboard
         },
     ),
     "ceiling": Rule(
         "lines",
         {
-            "length": (134, 10),
-            "steepness": (0.92, -0.099),
-            "middle": (0.39, -0.036),  # the back of a sofa is lower
-            "boundaries_above": (0.25, -0.044),  # only ceiling lies above it
-            "step": (14, 2.9),  # it parts two surfaces
-            "more_step": (0.96, 0.19),  # which run on in the other picture
-            "edge_nearby": (0.96, -0.068),
+            "length": (141, 12),
+            "steepness": (0.94, -0.078),
+            "middle": (0.37, -0.026),  # the back of a sofa is lower
+            "boundaries_above": (0.24, -0.035),  # only ceiling lies above it
+            "step": (14, 3.8),  # it parts two surfaces
+            "more_step": (0.86, 0.2),  # which run on in the other picture
+            "edge_nearby": (0.93, -0.049),
+            "shared_edge_beside": (0.92, -0.044),  # a repainted casing runs along its window
         },
+        most=0.86,  # it may be a new cornice, or paint that hides the old line
     ),
     "corner": Rule(
         "lines",
         {
-            "length": (149, 10),
-            "top": (0.36, -0.032),
-            "boundaries_above_top": (2.4, -0.4),  # furniture has wall and a ceiling line above it
-            "more_step": (1.2, 0.22),
-            "edge_nearby": (0.93, -0.064),
-            "twin": (0.21, 0.1),  # a new coat of paint can hide a corner, but can't draw it elsewhere
+            "length": (151, 8),
+            "top": (0.35, -0.026),
+            "boundaries_above_top": (1.6, -0.24),  # furniture has wall and a ceiling line above it
+            "more_step": (1.1, 0.18),
+            "edge_nearby": (0.91, -0.048),
+            "twin": (0.32, 0.14),  # a new coat of paint can hide a corner, but can't draw it elsewhere
         },
     ),
 }

@@ -9,9 +9,9 @@ from validate_layout.rooms.verdict.rules import logistic
 
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
 # The log-odds of a changed room: per unit of lines kept, per e-fold of new uprights, and the offset.
-LINES_KEPT, NEW_UPRIGHTS, OFFSET = -6.0, 0.85, -0.5
+LINES_KEPT, NEW_UPRIGHTS, OFFSET = -8.0, 0.85, 1.85
 # All lines together can't say what changed, so they are never as sure as one plain fault.
-MOST_OVERALL = 0.8
+MOST_OVERALL = 0.65
 
 
 def overall_severity(found: Overall) -> float:
