@@ -12,7 +12,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 ALGORITHM_VERSION = 1  # raise it when a pair can get another measurement, so that saved results are redone
 WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 # A finding of this severity alone leaves a render to REVIEW, and one of that severity fails it.
-DOUBTFUL, DAMNING = 0.45, 0.89
+DOUBTFUL, DAMNING = 0.45, 0.91
 
 
 @dataclass(frozen=True)

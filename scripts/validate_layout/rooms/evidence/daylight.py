@@ -20,12 +20,19 @@ def daylight(picture: Pixels) -> Floats:
     padded = np.pad(panes, ((0, 0), (width // 4, width // 4)))
     above_wall = cv2.morphologyEx(padded, cv2.MORPH_TOPHAT, span)[:, width // 4 : width // 4 + width]
     warmth = cv2.subtract(red, blue)
-    # A colour cast warms the coolest parts of a picture too; lamplight leaves some of them alone.
-    light = cool[::4, ::4] >= np.percentile(cool[::4, ::4], 70)
-    cast = min(float(np.percentile(warmth[::4, ::4][light], 15)) * 1.2, 25.0)
+    cast = _colour_cast(cool[::4, ::4], warmth[::4, ::4])
     levels = np.arange(256, dtype=np.float32)
     return (
         cv2.LUT(cool, ramp(levels / brightest, 0.84, 0.95))
         * cv2.LUT(np.ascontiguousarray(above_wall), ramp(levels / brightest, 0.04, 0.14))
         * cv2.LUT(warmth, ramp(levels - cast, 45, 22))
     )
+
+
+def _colour_cast(cool: Pixels, warmth: Pixels) -> float:
+    """A cast warms even the coolest of a picture's light parts; lamplight leaves some of them alone."""
+    walls, highlights = (
+        float(np.percentile(warmth[cool >= level], 15)) for level in np.percentile(cool, [70, 99])
+    )
+    # Highlights alone are weak proof, since at night they are the lamps.
+    return max(min(1.2 * walls, 25.0), min(highlights, 10.0))

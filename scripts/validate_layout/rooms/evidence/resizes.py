@@ -43,6 +43,7 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
         "near_edge_drawn": trace(near_edge, there).edge.mean(axis=1),
         "near_edge_kept": near_here.edge.mean(axis=1),
         "near_edge_step": np.minimum(np.median(near_here.step, axis=1), 60),
+        "larger_is_darker": small.cues["daylight"][inner] - large.cues["daylight"][outer],
         "strip_detail": np.minimum(np.median(sample(there.detail, strip), axis=1), 60),
         "strip_unlike_wall": np.minimum(np.linalg.norm(in_strip - in_wall, axis=1), 100),
     }

@@ -46,6 +46,8 @@ def advise(verdict: Verdict, findings: Sequence[Finding], framing: Framing) -> t
     if verdict == "PASS":
         cropped = f" {1 - framing.visible_share:.0%} of the reference is out of view and unchecked."
         return "The layout is kept: go on to refine or upscale." + cropped * (framing.visible_share < 0.9), ""
+    if not findings:
+        return _LOOK, _WALLS
     leading = [findings[0], *(finding for finding in findings[1:3] if finding.severity >= DOUBTFUL)]
     remedies = [_REMEDIES.get(finding.kind, (_DEPTH, _WALLS)) for finding in leading]
     hints = (

@@ -48,7 +48,7 @@ def decide(
     limits = _limits(found, fit, framing)
     furniture = [
         words.furniture_finding(
-            piece, 0.92 * ramp(piece.outline, 20, PLAINLY_MOVED) if keep_furniture else NOTED
+            piece, 0.95 * ramp(piece.outline, 20, PLAINLY_MOVED) if keep_furniture else NOTED
         )
         for piece in evidence.furniture
         if keep_furniture or piece.outline >= PLAINLY_MOVED

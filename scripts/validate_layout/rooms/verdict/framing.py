@@ -18,7 +18,7 @@ WELL_ALIGNED = 0.15
 
 def mismatch(fit: Alignment) -> float:
     """As a severity: how near the best alignment is to what two unrelated rooms reach."""
-    return float(0.9 * ramp(fit.correlation, 0.27, 0.19) * ramp(fit.agreement, 0.25, 0.17))
+    return float(0.93 * ramp(fit.correlation, 0.27, 0.19) * ramp(fit.agreement, 0.25, 0.17))
 
 
 def framing_of(reference: Study, render: Study, fit: Alignment) -> Framing:

@@ -32,25 +32,25 @@ RULES = {
     "window": Rule(
         "outlines",
         {
-            "daylight": (0.34, 0.1),  # a picture on the wall is not lit from behind
-            "outlined": (0.68, 0.04),  # a pool of light has no frame
-            "size": (0.091, 0.013),  # lamps are smaller
-            "folds": (0.28, -0.039),  # a sunlit curtain is all upright folds
-            "daylight_there": (0.6, -0.058),
-            "likeness": (0.42, -0.038),  # at night the light goes and the frame stays
-            "more_detail": (0.34, 0.16),  # what hides a window has detail of its own
-            "barest_edge": (0.29, 0.069),
+            "daylight": (0.37, 0.11),  # a picture on the wall is not lit from behind
+            "outlined": (0.7, 0.031),  # a pool of light has no frame
+            "size": (0.091, 0.012),  # lamps are smaller
+            "folds": (0.29, -0.042),  # a sunlit curtain is all upright folds
+            "daylight_there": (0.63, -0.052),
+            "likeness": (0.45, -0.036),  # at night the light goes and the frame stays
+            "more_detail": (0.29, 0.17),  # what hides a window has detail of its own
+            "barest_edge": (0.34, 0.065),
         },
     ),
     "walled_up": Rule(
         "outlines",
         {
             "height": (0.21, 0.018),  # taller than most wall art
-            "more_daylight": (0.072, 0.037),  # a view can be mostly trees, but some sky shows
-            "folds": (0.26, -0.026),
-            "more_detail": (0.67, 0.24),  # much to see here, plain wall there
-            "barest_edge": (0.44, 0.068),
-            "edges_kept": (0.35, -0.041),
+            "more_daylight": (0.07, 0.034),  # a view can be mostly trees, but some sky shows
+            "folds": (0.27, -0.03),
+            "more_detail": (0.66, 0.25),  # much to see here, plain wall there
+            "barest_edge": (0.41, 0.063),
+            "edges_kept": (0.3, -0.029),
         },
     ),
     "door": Rule(
@@ -59,42 +59,43 @@ RULES = {
             "height": (0.23, 0.02),
             "top": (0.46, -0.015),  # from above eye level
             "bottom": (0.57, 0.019),  # to well below it
-            "outlined": (0.63, 0.028),
-            "contrast": (24, 5.7),  # wall panelling is fainter
+            "outlined": (0.63, 0.029),
+            "contrast": (23, 5.7),  # wall panelling is fainter
             "detail": (20, -1.6),  # shelves are busier
-            "folds": (0.072, -0.02),
-            "likeness": (0.55, -0.051),
+            "folds": (0.074, -0.02),
+            "likeness": (0.51, -0.038),
             "contrast_there": (24, -2.2),  # one surface runs across its place
-            "bare_edges": (0.43, 0.093),
+            "bare_edges": (0.42, 0.091),
         },
     ),
     "frame": Rule(
         "outlines",
         {
-            "height": (0.19, 0.019),
-            "faintest_edge": (0.95, 0.023),  # a complete frame
+            "height": (0.2, 0.019),
+            "faintest_edge": (0.95, 0.024),  # a complete frame
             "least_contrast": (26, 6.9),
-            "folds": (0.14, -0.043),
-            "more_detail": (1.1, -0.13),  # not simply something put before a bare wall
-            "likeness": (0.59, -0.05),
-            "edge_nearby": (0.83, -0.053),
-            "barest_edge": (0.44, 0.19),
+            "folds": (0.14, -0.041),
+            "more_detail": (1.1, -0.15),  # not simply something put before a bare wall
+            "likeness": (0.58, -0.054),
+            "edge_nearby": (0.83, -0.051),
+            "barest_edge": (0.42, 0.19),
         },
         most=0.8,  # it may be a wardrobe
     ),
     "resized": Rule(
         "resizes",
         {
-            "lit_or_tall": (0.16, 0.041),
-            "outlined": (0.86, 0.01),
-            "least_contrast": (16, 4.4),
-            "top": (0.08, 0.014),  # outlines that reach the top of the picture are mostly whole walls
-            "likeness": (0.72, -0.029),
-            "near_edge_drawn": (0.82, 0.034),
-            "near_edge_kept": (0.56, -0.056),  # a window bar or an inner frame is in both pictures
-            "near_edge_step": (24, -2.8),
-            "strip_detail": (17, -2.6),
-            "strip_unlike_wall": (70, -10),  # wall fills the difference, not a curtain or a cupboard
+            "lit_or_tall": (0.16, 0.043),
+            "outlined": (0.85, 0.0094),
+            "least_contrast": (18, 5.1),
+            "top": (0.08, 0.015),  # outlines that reach the top of the picture are mostly whole walls
+            "likeness": (0.71, -0.032),
+            "near_edge_drawn": (0.77, 0.043),
+            "near_edge_kept": (0.55, -0.064),  # a window bar or an inner frame is in both pictures
+            "near_edge_step": (22, -2.8),
+            "larger_is_darker": (0.45, -0.06),  # shelves beside a window do not widen it
+            "strip_detail": (17, -2),
+            "strip_unlike_wall": (70, -11),  # wall fills the difference, not a curtain or a cupboard
         },
     ),
     "ceiling": Rule(
