@@ -25,8 +25,13 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
     strip = points_inside(corners, np.linspace(0.1, 0.9, 7), np.linspace(0.2, 0.8, 3))
     outward = (far_edge - near_edge).mean(axis=1, keepdims=True)
     beyond = stations(far_edge + 10 * outward / (np.linalg.norm(outward, axis=2, keepdims=True) + 1e-6))
-    beyond = np.clip(beyond, 0, np.array(judged.shape[::-1]) - 1)
-    in_strip, in_wall = (np.median(sample(there.surfaces, points), axis=1) for points in (strip, beyond))
+    # A cupboard beside the opening goes on beyond the strip, but seldom above it.
+    above = stations(np.stack([_upper_end(far_edge), _upper_end(near_edge)], axis=1) - np.array([0, 8]))
+    above = np.where((which % 2 == 0)[:, None, None], above, beyond)
+    in_strip, *in_wall = (
+        np.median(sample(there.surfaces, np.clip(points, 0, np.array(judged.shape[::-1]) - 1)), axis=1)
+        for points in (strip, beyond, above)
+    )
     near_here = trace(near_edge, here)
 
     def least(cue: str) -> Floats:
@@ -45,10 +50,16 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
         "near_edge_step": np.minimum(np.median(near_here.step, axis=1), 60),
         "larger_is_darker": small.cues["daylight"][inner] - large.cues["daylight"][outer],
         "strip_detail": np.minimum(np.median(sample(there.detail, strip), axis=1), 60),
-        "strip_unlike_wall": np.minimum(np.linalg.norm(in_strip - in_wall, axis=1), 100),
+        "strip_unlike_wall": np.minimum(
+            np.linalg.norm(in_strip - np.array(in_wall), axis=2).max(axis=0), 100
+        ),
     }
     found = Suspects(large.shapes[outer], small.shapes[inner], large.in_render[outer], cues)
     return found.where(sample(judged, strip).mean(axis=1) > 0.7)
+
+
+def _upper_end(edges: Floats) -> Floats:
+    return edges[np.arange(len(edges)), edges[..., 1].argmin(axis=1)]
 
 
 def _nested(large: Suspects, small: Suspects) -> tuple[Floats, Floats, Floats]:
