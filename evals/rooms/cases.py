@@ -10,9 +10,10 @@ from evals.rooms import faults, style
 from evals.rooms.architecture import random_view
 from evals.rooms.draw import Room, Shot, draw
 from evals.rooms.furniture import Piece, bulk, curtains, furnish, has_room, random_piece
-from evals.rooms.scene import Rng, area
+from evals.rooms.scene import Rng
 from evals.rooms.textures import noise
 from validate_layout.rooms.model import WHOLE_PICTURE, Box
+from validate_layout.rooms.verdict.boxes import area
 
 REFRAMED = ("cropped", "zoomed", "stretched", "outpainted", "levelled")
 FAITHFUL = (

@@ -8,8 +8,9 @@ from evals.rooms.architecture import build_shell, fits, in_sight, random_opening
 from evals.rooms.draw import Room
 from evals.rooms.furniture import build_pieces
 from evals.rooms.raycast import cast
-from evals.rooms.scene import WALLS, Camera, Opening, Rng, Shell, area
+from evals.rooms.scene import WALLS, Camera, Opening, Rng, Shell
 from validate_layout.rooms.model import Box
+from validate_layout.rooms.verdict.boxes import area
 from validate_layout.shared.arrays import Floats
 
 GLANCE = (96, 64)  # the size at which visibility is checked

@@ -114,9 +114,5 @@ _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1
 _EDGES = np.array([(corner, corner ^ bit) for corner in range(8) for bit in (1, 2, 4)])
 
 
-def area(box: Box) -> float:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
-
-
 def overlap(one: Span, other: Span, gap: float = 0.0) -> bool:
     return one[0] < other[1] + gap and other[0] < one[1] + gap

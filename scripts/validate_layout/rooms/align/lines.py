@@ -42,6 +42,10 @@ def normals(lines: Floats) -> Floats:
     return directions(lines)[:, ::-1] * np.array([-1, 1], np.float32)
 
 
+def upper_ends(lines: Floats) -> Floats:
+    return lines[np.arange(len(lines)), lines[..., 1].argmin(axis=1)]
+
+
 def points_along(lines: Floats, step: float) -> tuple[Floats, Floats]:
     """Evenly spaced points on all lines, and for each point the index of its line."""
     counts = np.maximum(1, np.round(lengths(lines) / step)).astype(int)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from validate_layout.rooms.align.field import sample
+from validate_layout.rooms.align.lines import upper_ends
 from validate_layout.rooms.evidence.outlines import edges_of, points_inside
 from validate_layout.rooms.evidence.ramp import ramp
 from validate_layout.rooms.evidence.sides import Side
@@ -26,7 +27,7 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
     outward = (far_edge - near_edge).mean(axis=1, keepdims=True)
     beyond = stations(far_edge + 10 * outward / (np.linalg.norm(outward, axis=2, keepdims=True) + 1e-6))
     # A cupboard beside the opening goes on beyond the strip, but seldom above it.
-    above = stations(np.stack([_upper_end(far_edge), _upper_end(near_edge)], axis=1) - np.array([0, 8]))
+    above = stations(np.stack([upper_ends(far_edge), upper_ends(near_edge)], axis=1) - np.array([0, 8]))
     above = np.where((which % 2 == 0)[:, None, None], above, beyond)
     in_strip, *in_wall = (
         np.median(sample(there.surfaces, np.clip(points, 0, np.array(judged.shape[::-1]) - 1)), axis=1)
@@ -56,10 +57,6 @@ def resize_suspects(large: Suspects, small: Suspects, here: Side, there: Side, j
     }
     found = Suspects(large.shapes[outer], small.shapes[inner], large.in_render[outer], cues)
     return found.where(sample(judged, strip).mean(axis=1) > 0.7)
-
-
-def _upper_end(edges: Floats) -> Floats:
-    return edges[np.arange(len(edges)), edges[..., 1].argmin(axis=1)]
 
 
 def _nested(large: Suspects, small: Suspects) -> tuple[Floats, Floats, Floats]:

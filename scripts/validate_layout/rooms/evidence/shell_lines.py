@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from validate_layout.rooms.align.field import sample
-from validate_layout.rooms.align.lines import directions, lengths, normals
+from validate_layout.rooms.align.lines import directions, lengths, normals, upper_ends
 from validate_layout.rooms.evidence.ramp import ramp
 from validate_layout.rooms.evidence.sides import Side
 from validate_layout.rooms.evidence.suspects import Suspects, together
@@ -29,7 +29,6 @@ def _unmatched(side: Side, traced: TracedLines, *, in_render: bool) -> Suspects:
     lines = traced.lines[chosen]
     step, step_there = (np.median(t.step[chosen], axis=1) for t in (traced.own, traced.other))
     crossed = _boundaries_above(side)
-    upper_end = lines[np.arange(len(lines)), lines[..., 1].argmin(axis=1)]
     cues = {
         "length": np.minimum(length[chosen], 250),
         "top": top[chosen],
@@ -44,7 +43,7 @@ def _unmatched(side: Side, traced: TracedLines, *, in_render: bool) -> Suspects:
         "more_step": np.log((step + 2) / (step_there + 2)),
         "boundaries_above": np.minimum(np.median(sample(crossed, stations(lines) - [0, 9]), axis=1), 1),
         "boundaries_above_top": np.minimum(
-            sample(crossed, upper_end[:, None] + [[-8, -14], [8, -14]]).mean(axis=1), 5
+            sample(crossed, upper_ends(lines)[:, None] + [[-8, -14], [8, -14]]).mean(axis=1), 5
         ),
     }
     return Suspects(lines, lines, np.full(len(lines), in_render), cues)
