@@ -13,11 +13,11 @@ import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from validate_layout.shared import dependencies
-from validate_layout.shared.dependencies import REQUIREMENTS, SKILL_FOLDER, python_of
-from validate_layout.shared.errors import InputError, describe
-from validate_layout.shared.files import cache_folder
-from validate_layout.shared.locks import locked
+from validate_layout.common import dependencies
+from validate_layout.common.dependencies import REQUIREMENTS, SKILL_FOLDER, python_of
+from validate_layout.common.errors import InputError, describe
+from validate_layout.common.files import cache_folder
+from validate_layout.common.locks import locked
 
 
 def main() -> int:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from validate_layout.shared.arrays import Pixels
-from validate_layout.shared.png import write_png
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.png import write_png
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 

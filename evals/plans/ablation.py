@@ -16,13 +16,13 @@ from evals.plans.intervals import Estimate, by_brief, estimate, paired_differenc
 from evals.plans.proposals import GENERATORS
 from evals.plans.random_search import random_search
 from evals.plans.records import read_records, write_prompts
-from validate_layout.plans.check import check
-from validate_layout.plans.distance import distance
-from validate_layout.plans.model import Brief, Room
-from validate_layout.plans.repair.run import Repair, repair
-from validate_layout.shared import console
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import write_json
+from validate_layout.common import console
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import write_json
+from validate_layout.extras.plans.check import check
+from validate_layout.extras.plans.distance import distance
+from validate_layout.extras.plans.model import Brief, Room
+from validate_layout.extras.plans.repair.run import Repair, repair
 
 SEEDS = 3
 SOURCES = {"parti": "Heuristic parti", "sketch": "Random sketch"}
@@ -132,7 +132,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             for seed in range(args.seeds)
         ]
         cases += _recorded_cases(args.records) if args.records else []
-        importlib.import_module("validate_layout.plans.repair.search")  # or the first plan's time has SciPy's
+        importlib.import_module(
+            "validate_layout.extras.plans.repair.search"
+        )  # or the first plan's time has SciPy's
         runs = [run for case in tqdm(cases, unit="proposal", disable=None) for run in run_case(case)]
         print(tables(runs))
         if args.runs:

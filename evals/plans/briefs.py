@@ -3,7 +3,7 @@
 import math
 import random
 
-from validate_layout.plans.model import Brief, Dwelling
+from validate_layout.extras.plans.model import Brief, Dwelling
 
 COUNT = 72
 # Dwellings, then lot width and depth in metres.

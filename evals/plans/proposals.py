@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 
 from evals.plans.briefs import by_storey
-from validate_layout.plans.model import Box, Brief, Dwelling, Room
+from validate_layout.extras.plans.model import Box, Brief, Dwelling, Room
 
 USUAL_AREA = {
     "entry": 3.5,

@@ -5,14 +5,14 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from validate_layout.plans.check import check, penalty
-from validate_layout.plans.geometry import bounds
-from validate_layout.plans.model import Brief, Room
-from validate_layout.plans.repair import tree as trees
-from validate_layout.plans.repair.complete import complete
-from validate_layout.plans.repair.project import project
-from validate_layout.plans.repair.run import BUDGET, Repair
-from validate_layout.plans.repair.tree import Cut, Forest, Tree
+from validate_layout.extras.plans.check import check, penalty
+from validate_layout.extras.plans.geometry import bounds
+from validate_layout.extras.plans.model import Brief, Room
+from validate_layout.extras.plans.repair import tree as trees
+from validate_layout.extras.plans.repair.complete import complete
+from validate_layout.extras.plans.repair.project import project
+from validate_layout.extras.plans.repair.run import BUDGET, Repair
+from validate_layout.extras.plans.repair.tree import Cut, Forest, Tree
 
 
 class State(NamedTuple):

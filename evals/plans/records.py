@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from validate_layout.plans.formats import SCHEMA, brief_record, parse_plan
-from validate_layout.plans.model import Brief, Room
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import read_text, reference_page, write_text
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import read_text, reference_page, write_text
+from validate_layout.extras.plans.formats import SCHEMA, brief_record, parse_plan
+from validate_layout.extras.plans.model import Brief, Room
 
 
 def prompt_for(brief: Brief) -> str:

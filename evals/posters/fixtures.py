@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from validate_layout.shared.files import write_json
-from validate_layout.shared.png import write_png
+from validate_layout.common.files import write_json
+from validate_layout.common.png import write_png
 
 Part = tuple[str, float, float, float, float]
 WIDTH, HEIGHT = 240, 350  # the metrics' working size, so that nothing is resampled

@@ -15,14 +15,14 @@ from pathlib import Path
 
 from scipy.stats import binomtest
 
-from validate_layout.rooms import review
-from validate_layout.rooms.pipeline import validate_pairs
-from validate_layout.rooms.read.pairs_file import read_pairs
-from validate_layout.rooms.request import Options, Result
-from validate_layout.rooms.review.answer import interpret
-from validate_layout.shared import files
-from validate_layout.shared import packet as packets
-from validate_layout.shared.errors import InputError
+from validate_layout.common import files
+from validate_layout.common import packet as packets
+from validate_layout.common.errors import InputError
+from validate_layout.look.released_answer import interpret
+from validate_layout.run import review
+from validate_layout.run.batch import validate_pairs
+from validate_layout.run.pairs_file import read_pairs
+from validate_layout.run.request import Options, Result
 
 RIGHT = {"kept": "PASS", "changed": "FAIL"}
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from evals.rooms.labelled import LabelledPair, read_labelled
 from evals.rooms.scores import gated, judged, table
-from validate_layout.rooms import classic
-from validate_layout.rooms.measure import measure, study
-from validate_layout.rooms.model import Measurement
-from validate_layout.rooms.output.findings_picture import draw_findings
-from validate_layout.shared.arrays import Pixels
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.pictures import read_photo, write_png
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.errors import InputError
+from validate_layout.common.pictures import read_photo, write_png
+from validate_layout.measure import classic
+from validate_layout.measure.pair import measure, study
+from validate_layout.model.measurement import Measurement
+from validate_layout.verdict.findings_picture import draw_findings
 
 TILE, COLUMNS = (640, 400), 3
 

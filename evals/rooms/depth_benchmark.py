@@ -14,11 +14,11 @@ import cv2
 import numpy as np
 
 from evals.rooms.cases import OTHERS
-from validate_layout.rooms.measure import measure, study
-from validate_layout.rooms.read.depth.file import read_depth
-from validate_layout.rooms.verdict.with_depth import with_depth
-from validate_layout.shared.files import read_text
-from validate_layout.shared.pictures import read_photo
+from validate_layout.common.files import read_text
+from validate_layout.common.pictures import read_photo
+from validate_layout.measure.depth.file import read_depth
+from validate_layout.measure.depth.with_depth import with_depth
+from validate_layout.measure.pair import measure, study
 
 SIDES = ("reference", "render")
 

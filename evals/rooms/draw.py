@@ -11,7 +11,7 @@ from evals.rooms.raycast import Hits, cast
 from evals.rooms.scene import Camera, Shell, Solid
 from evals.rooms.style import FITTED, Style
 from evals.rooms.textures import SIDE
-from validate_layout.shared.arrays import Floats, Mask, Pixels
+from validate_layout.common.arrays import Floats, Mask, Pixels
 
 OVERSAMPLING = 1.4
 LIGHT_STEP = 3  # light varies slowly, so it is worked out for every third sample

@@ -9,7 +9,7 @@ from evals.rooms.cases import Case
 from evals.rooms.draw import Shot
 from evals.rooms.scene import Rng
 from evals.rooms.textures import noise
-from validate_layout.shared.arrays import Pixels
+from validate_layout.common.arrays import Pixels
 
 Glass = Literal["wall", "far"]
 

@@ -9,9 +9,9 @@ from evals.rooms.draw import Room
 from evals.rooms.furniture import build_pieces
 from evals.rooms.raycast import cast
 from evals.rooms.scene import WALLS, Camera, Opening, Rng, Shell
-from validate_layout.rooms.model import Box
-from validate_layout.rooms.verdict.boxes import area
-from validate_layout.shared.arrays import Floats
+from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import area
+from validate_layout.model.measurement import Box
 
 GLANCE = (96, 64)  # the size at which visibility is checked
 NARROWEST = 3.25  # metres: room for the widest sofa and the rug

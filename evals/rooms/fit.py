@@ -19,17 +19,17 @@ from scipy.special import expit, log_expit
 
 from evals.rooms.labelled import LabelledPair, is_on, read_labelled
 from evals.rooms.scores import judged, table
-from validate_layout.rooms.align.fit import Alignment, align
-from validate_layout.rooms.evidence.gather import Evidence, gather
-from validate_layout.rooms.evidence.sides import overlay
-from validate_layout.rooms.measure import study
-from validate_layout.rooms.model import Framing, Measurement
-from validate_layout.rooms.verdict.boxes import box_around
-from validate_layout.rooms.verdict.decide import decide
-from validate_layout.rooms.verdict.framing import framing_of
-from validate_layout.rooms.verdict.rules import RULES, Rule
-from validate_layout.shared.arrays import Floats
-from validate_layout.shared.pictures import read_photo
+from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import box_around
+from validate_layout.common.pictures import read_photo
+from validate_layout.measure.align.fit import Alignment, align
+from validate_layout.measure.decide import decide
+from validate_layout.measure.evidence.gather import Evidence, gather
+from validate_layout.measure.evidence.sides import overlay
+from validate_layout.measure.framing import framing_of
+from validate_layout.measure.pair import study
+from validate_layout.measure.rules import RULES, Rule
+from validate_layout.model.measurement import Framing, Measurement
 
 FOLDS = 5
 SUSPECTS_A_PAIR = 12

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from evals.rooms.scene import WALLS, Camera, Opening, Rng, Shell, Solid, Span, overlap
-from validate_layout.rooms.verdict.boxes import area
+from validate_layout.common.boxes import area
 
 Put = Callable[[Span, Span, Span, str], Solid]  # along, up, out, material
 

@@ -4,10 +4,10 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from validate_layout.rooms.model import Box
-from validate_layout.rooms.verdict.boxes import area, shared_area
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import read_text
+from validate_layout.common.boxes import area, shared_area
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import read_text
+from validate_layout.model.measurement import Box
 
 
 @dataclass(frozen=True)

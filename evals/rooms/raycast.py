@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evals.rooms.scene import Camera, Solid
-from validate_layout.shared.arrays import Floats, Pixels
+from validate_layout.common.arrays import Floats, Pixels
 
 FARTHEST = 20.0
 

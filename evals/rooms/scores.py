@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from evals.rooms.labelled import LabelledPair, is_on
-from validate_layout.rooms.model import Measurement
-from validate_layout.shared.arrays import Floats, Mask
+from validate_layout.common.arrays import Floats, Mask
+from validate_layout.model.measurement import Measurement
 
 RESAMPLES = 1000
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from evals.rooms import textures
 from evals.rooms.scene import Rng
-from validate_layout.shared.arrays import Floats
+from validate_layout.common.arrays import Floats
 
 FITTED = 0.0  # the period of a tile that is stretched over its solid once
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from evals.rooms.scene import Rng
-from validate_layout.shared.arrays import Floats
+from validate_layout.common.arrays import Floats
 
 SIDE = 192
 _DOWN, _ACROSS = np.mgrid[:SIDE, :SIDE].astype(np.float32) / SIDE

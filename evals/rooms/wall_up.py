@@ -15,10 +15,10 @@ import cv2
 import numpy as np
 
 from evals.rooms.labelled import read_labelled
-from validate_layout.rooms.align.transform import project
-from validate_layout.rooms.measure import measure, study
-from validate_layout.shared.arrays import Floats, Pixels
-from validate_layout.shared.pictures import read_photo, write_png
+from validate_layout.common.arrays import Floats, Pixels
+from validate_layout.common.pictures import read_photo, write_png
+from validate_layout.measure.align.transform import project
+from validate_layout.measure.pair import measure, study
 
 
 def walled_up(picture: Pixels, corners: Floats) -> Pixels:

@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from validate_layout.shared.arrays import Pixels
-from validate_layout.shared.png import write_png
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.png import write_png
 
 FLAT = ["few_colors", "few_edges", "low_contrast"]
 

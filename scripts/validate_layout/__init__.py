@@ -4,19 +4,19 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from validate_layout.rooms.api import validate_layout
-    from validate_layout.rooms.gate import get_recommendation, interpret_ssim
-    from validate_layout.shared.errors import InputError
+    from validate_layout.common.errors import InputError
+    from validate_layout.run.function import validate_layout
+    from validate_layout.verdict.ssim import get_recommendation, interpret_ssim
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "get_recommendation", "interpret_ssim", "validate_layout"]
 
 # Loaded on first use, so that `--help`, preflight and the hook start at once.
 _HOMES = {
-    "InputError": "shared.errors",
-    "get_recommendation": "rooms.gate",
-    "interpret_ssim": "rooms.gate",
-    "validate_layout": "rooms.api",
+    "InputError": "common.errors",
+    "get_recommendation": "verdict.ssim",
+    "interpret_ssim": "verdict.ssim",
+    "validate_layout": "run.function",
 }
 
 

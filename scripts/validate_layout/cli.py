@@ -9,8 +9,8 @@ import sys
 from collections.abc import Sequence
 
 from validate_layout import __version__
-from validate_layout.shared import console, dependencies
-from validate_layout.shared.errors import InputError, describe
+from validate_layout.common import console, dependencies
+from validate_layout.common.errors import InputError, describe
 
 COMMANDS = {
     "validate": "judge renders against the room's photo",

@@ -10,10 +10,10 @@ from PIL import Image
 
 from tests.fal.stand_in import KEY, box_depth, encoded, sent_picture
 from tests.paths import REPOSITORY
-from validate_layout.rooms.read.depth.fetch import DepthFinder, DepthWanted
-from validate_layout.shared import files
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.fal import Account, models
+from validate_layout.common import files
+from validate_layout.common.errors import InputError
+from validate_layout.common.fal import Account, models
+from validate_layout.run.depth.finder import DepthFinder, DepthWanted
 
 ANYTHING = "fal-ai/image-preprocessors/depth-anything/v2"
 MIDAS = "fal-ai/imageutils/depth"
@@ -169,7 +169,7 @@ def test_no_connection_without_a_key_or_offline(fal, wanted, monkeypatch, how):
 )
 def test_each_failure_has_its_message_and_leaves_nothing(fal, wanted, monkeypatch, fault, words, posts, paid):
     if fault in ("stuck", "silent"):
-        monkeypatch.setattr("validate_layout.shared.fal.account.DEFAULT_DEADLINE", 2)
+        monkeypatch.setattr("validate_layout.common.fal.account.DEFAULT_DEADLINE", 2)
     fal.fault = fault
     found, counted = find(wanted)
     (warning,) = found.warnings

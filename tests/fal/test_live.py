@@ -8,8 +8,8 @@ import os
 import pytest
 
 from tests.paths import SAMPLES
-from validate_layout.rooms.read.depth.fetch import DepthFinder, DepthWanted
-from validate_layout.shared.fal import Account
+from validate_layout.common.fal import Account
+from validate_layout.run.depth.finder import DepthFinder, DepthWanted
 
 ASKED = "VALIDATE_LAYOUT_LIVE_FAL_KEY"
 

@@ -11,9 +11,9 @@ from PIL import Image
 
 from evals.layers.fixtures import BLUE, block, five_edits, ground, known, write_known, write_stack
 from tests.page_commands import commands_of, run_command
-from validate_layout.layers.layer import Layer, grouped, likeness
-from validate_layout.layers.matching import warp
-from validate_layout.shared.png import write_png
+from validate_layout.common.png import write_png
+from validate_layout.extras.layers.layer import Layer, grouped, likeness
+from validate_layout.extras.layers.matching import warp
 
 
 @pytest.fixture

@@ -59,4 +59,4 @@ def no_measuring(monkeypatch):
     def refuse(*arguments):
         raise AssertionError("measured again")
 
-    return lambda: monkeypatch.setattr("validate_layout.rooms.examine.examine", refuse)
+    return lambda: monkeypatch.setattr("validate_layout.check.examine", refuse)

@@ -7,7 +7,7 @@ from skimage.metrics import structural_similarity
 
 from evals.speed.classic import classic_check
 from validate_layout import get_recommendation, interpret_ssim, validate_layout
-from validate_layout.rooms.classic import ssim
+from validate_layout.measure.classic import ssim
 
 
 @given(st.integers(7, 300), st.sampled_from([7, 64, 2000]), st.integers(0, 254), st.integers(0, 99))

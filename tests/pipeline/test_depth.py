@@ -225,7 +225,7 @@ def test_a_cluster_gets_fetched_maps_through_the_output_folder(validate, pair, f
 def test_a_run_without_a_key_loads_nothing_for_depth_reviews_or_reports(pair):
     command = [sys.executable, "-X", "importtime", SCRIPTS / "validate.py", *pair]
     loaded = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "rooms.examine" in loaded
+    assert "validate_layout.check" in loaded
     unwanted = (
         "fal_client",
         "httpx",

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from validate_layout.rooms.gate import decide
-from validate_layout.rooms.model import WHOLE_PICTURE, Finding, Framing, Measurement
-from validate_layout.rooms.request import Options
+from validate_layout.model.measurement import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.run.request import Options
+from validate_layout.verdict.ssim import decide
 
 
 def measured(verdict, framing="same", findings=()):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.paths import SCRIPTS
-from validate_layout.rooms.output.notes import append_entry, entry
+from validate_layout.present.notes_entry import append_entry, entry
 
 SCRIPT = SCRIPTS / "append_notes.py"
 RESULT = {

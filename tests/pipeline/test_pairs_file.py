@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from validate_layout import InputError
-from validate_layout.rooms.read.pairs_file import read_pairs
+from validate_layout.run.pairs_file import read_pairs
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tests.paths import SCRIPTS
-from validate_layout.rooms.project import find_project
+from validate_layout.store.project import find_project
 
 
 def settings_of(project):
@@ -187,7 +187,7 @@ def test_without_any_dependency_the_scripts_say_how_to_install(project, pair, mo
 
 @pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
 def test_a_script_switches_to_the_environment_that_set_up_made(pair, monkeypatch):
-    from validate_layout.shared import dependencies
+    from validate_layout.common import dependencies
 
     monkeypatch.delenv("PYTHONPATH", raising=False)
     python = dependencies.python_of(dependencies.own_environment())

@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from validate_layout import InputError, validate_layout
-from validate_layout.rooms import examine
-from validate_layout.rooms.output.saved import PICTURES, load_result
-from validate_layout.rooms.read import reference
+from validate_layout import check as examine
+from validate_layout.measure import reference
+from validate_layout.store.results import PICTURES, load_result
 
 
 def test_the_script_prints_a_verdict_and_writes_six_pictures(script, pair):
@@ -104,7 +104,7 @@ def test_a_new_algorithm_or_a_broken_result_is_measured_again(validate, pair, mo
     assert not list(Path().glob("diff_*.png"))
     Path(first["result_file"]).write_text(json.dumps({**first, "findings": [3]}))
     assert validate(*pair, "--no-images").result == first
-    monkeypatch.setattr("validate_layout.rooms.output.saved.ALGORITHM_VERSION", -1)
+    monkeypatch.setattr("validate_layout.store.results.ALGORITHM_VERSION", -1)
     assert validate(*pair, "--no-images").result["fingerprint"] != first["fingerprint"]
 
 

@@ -1,6 +1,6 @@
 """Small plans whose faults are known by construction."""
 
-from validate_layout.plans.model import Brief, Dwelling, Room
+from validate_layout.extras.plans.model import Brief, Dwelling, Room
 
 COTTAGE = Brief("cottage", 14, 20, 1, (Dwelling("A", 1),))
 FLATS = Brief("flats", 14, 20, 2, (Dwelling("A", 1), Dwelling("B", 1)))

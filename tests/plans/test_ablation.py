@@ -7,9 +7,9 @@ from evals.plans import ablation
 from evals.plans.briefs import COUNT, make_brief
 from evals.plans.intervals import by_brief, estimate, paired_difference
 from evals.plans.proposals import GENERATORS, heuristic_parti
-from validate_layout.plans.check import check
-from validate_layout.plans.fit import why_it_cannot_fit
-from validate_layout.plans.formats import plan_record
+from validate_layout.extras.plans.check import check
+from validate_layout.extras.plans.fit import why_it_cannot_fit
+from validate_layout.extras.plans.formats import plan_record
 
 
 def test_the_generators_are_frozen_and_seldom_feasible():

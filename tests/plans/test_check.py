@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from tests.plans.samples import COTTAGE, FLATS, changed, cottage, flats, pinwheel, shifted, without
-from validate_layout import plans
-from validate_layout.plans.check import check, penalty
-from validate_layout.plans.distance import distance
-from validate_layout.plans.geometry import covered_area
-from validate_layout.plans.ground import OpenGround
-from validate_layout.plans.model import Dwelling, Room
-from validate_layout.plans.scores import scores
+from validate_layout.extras import plans
+from validate_layout.extras.plans.check import check, penalty
+from validate_layout.extras.plans.distance import distance
+from validate_layout.extras.plans.geometry import covered_area
+from validate_layout.extras.plans.ground import OpenGround
+from validate_layout.extras.plans.model import Dwelling, Room
+from validate_layout.extras.plans.scores import scores
 
 
 def found(brief, rooms):

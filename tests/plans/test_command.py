@@ -10,9 +10,9 @@ import pytest
 from tests.paths import REPOSITORY
 from tests.plans.samples import COTTAGE, FLATS, changed, cottage, flats
 from validate_layout.cli import main
-from validate_layout.plans.formats import brief_record, plan_record
-from validate_layout.plans.model import DISCLAIMER, ROOM_TYPES, Dwelling
-from validate_layout.plans.scores import NAMES
+from validate_layout.extras.plans.formats import brief_record, plan_record
+from validate_layout.extras.plans.model import DISCLAIMER, ROOM_TYPES, Dwelling
+from validate_layout.extras.plans.scores import NAMES
 
 SVG = "{http://www.w3.org/2000/svg}"
 

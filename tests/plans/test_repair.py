@@ -20,11 +20,11 @@ from tests.plans.samples import (
     shifted,
     without,
 )
-from validate_layout.plans.check import check, penalty
-from validate_layout.plans.distance import distance
-from validate_layout.plans.model import ROOM_TYPES, Brief, Dwelling, Room
-from validate_layout.plans.repair import quadratic, run, trial, walls
-from validate_layout.plans.repair.run import BUDGET, MODES, repair
+from validate_layout.extras.plans.check import check, penalty
+from validate_layout.extras.plans.distance import distance
+from validate_layout.extras.plans.model import ROOM_TYPES, Brief, Dwelling, Room
+from validate_layout.extras.plans.repair import quadratic, run, trial, walls
+from validate_layout.extras.plans.repair.run import BUDGET, MODES, repair
 
 briefs = st.integers(100, 400).map(make_brief)
 cases = st.tuples(briefs, st.sampled_from(list(GENERATORS.values()))).map(lambda c: (c[0], c[1](c[0], 0)))

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from evals.posters.fixtures import layout, write_known
-from validate_layout.posters.read import read_layouts
-from validate_layout.shared.png import write_png
+from validate_layout.common.png import write_png
+from validate_layout.extras.posters.read import read_layouts
 
 BOXES = [("underlay", 10, 20, 210, 120), ("text", 30, 40, 130, 80)]
 PKU = """poster_path,total_elem,cls_elem,box_elem

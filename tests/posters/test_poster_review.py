@@ -7,7 +7,7 @@ import pytest
 from evals.posters.fixtures import KNOWN, layout, write_known
 from tests.page_commands import commands_of, run_command
 from tests.paths import REPOSITORY
-from validate_layout.shared.files import write_json
+from validate_layout.common.files import write_json
 
 GRADES = {"S_DL": 8, "S_QL": 6, "S_TV": 7, "S_IO": 4}
 

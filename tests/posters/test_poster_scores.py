@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from evals.posters.fixtures import KNOWN, PICTURES, layout, random_layout, write_known
-from validate_layout.posters.evaluate import Settings, evaluate
-from validate_layout.posters.read import native
-from validate_layout.shared.files import write_json
-from validate_layout.shared.png import write_png
+from validate_layout.common.files import write_json
+from validate_layout.common.png import write_png
+from validate_layout.extras.posters.evaluate import Settings, evaluate
+from validate_layout.extras.posters.read import native
 
 
 def score(record, folder=Path(), **settings):

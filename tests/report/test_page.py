@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from validate_layout.shared.report import Entry, Mark, Number, album, write_report
+from validate_layout.common.report import Entry, Mark, Number, album, write_report
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 RED, BLUE = (220, 0, 0), (0, 0, 220)

@@ -4,12 +4,12 @@ import pytest
 
 from tests.fal.stand_in import sent_picture
 from tests.review import studio
-from validate_layout.rooms import review
-from validate_layout.rooms.output.saved import load_result
-from validate_layout.rooms.request import Outcome
-from validate_layout.rooms.review.hosted import review_outcomes
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.fal import Account
+from validate_layout.common.errors import InputError
+from validate_layout.common.fal import Account
+from validate_layout.run import review
+from validate_layout.run.hosted import review_outcomes
+from validate_layout.run.request import Outcome
+from validate_layout.store.results import load_result
 
 
 def well_formed(job):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from validate_layout.shared import packet as packets
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.packet import Picture, Place
+from validate_layout.common import packet as packets
+from validate_layout.common.errors import InputError
+from validate_layout.common.packet import Picture, Place
 
 COLOURS = {"old": (200, 0, 0), "new": (0, 0, 200)}
 

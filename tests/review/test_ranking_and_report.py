@@ -3,11 +3,11 @@ import re
 import pytest
 
 from tests.review import studio
-from validate_layout.rooms.output.ranking import for_ranking, project_summary, ranked_tables
-from validate_layout.rooms.output.report import write_room_report
-from validate_layout.rooms.output.saved import load_result
-from validate_layout.rooms.project import Project
-from validate_layout.shared.errors import InputError
+from validate_layout.common.errors import InputError
+from validate_layout.present.ranking import for_ranking, project_summary, ranked_tables
+from validate_layout.present.report import write_room_report
+from validate_layout.store.project import Project
+from validate_layout.store.results import load_result
 
 
 @pytest.fixture

@@ -6,13 +6,13 @@ from PIL import Image
 
 from evals.review import agreement
 from tests.review import studio
-from validate_layout.rooms import review
-from validate_layout.rooms.output.saved import load_result
-from validate_layout.rooms.review.answer import interpret
-from validate_layout.rooms.review.contents import contents
-from validate_layout.rooms.review.places import choose_places
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.packet import Key
+from validate_layout.common.errors import InputError
+from validate_layout.common.packet import Key
+from validate_layout.look.packet import contents
+from validate_layout.look.places import choose_places
+from validate_layout.look.released_answer import interpret
+from validate_layout.run import review
+from validate_layout.store.results import load_result
 
 KEY = Key("k", {"A": "render", "B": "reference"}, [{"role": "control", "box": [0, 0, 1, 1]}] * 6, {})
 

@@ -9,7 +9,7 @@ from evals.rooms.labelled import is_on, read_labelled
 from evals.rooms.scores import Judged, table
 from evals.rooms.wall_up import walled_up
 from tests.paths import REPOSITORY, SAMPLES
-from validate_layout.shared.errors import InputError
+from validate_layout.common.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from skimage.metrics import structural_similarity
 
 from evals.rooms.draw import draw
 from evals.rooms.samples import sample_rooms
-from validate_layout.rooms.evidence.depth.ssim import depth_ssim, ranked_picture
-from validate_layout.rooms.read.depth.colours import colour_maps
-from validate_layout.rooms.read.depth.file import depth_map, read_depth
-from validate_layout.rooms.read.depth.values import ranks
-from validate_layout.shared.errors import InputError
+from validate_layout.common.errors import InputError
+from validate_layout.measure.depth.colours import colour_maps
+from validate_layout.measure.depth.file import depth_map, read_depth
+from validate_layout.measure.depth.ssim import depth_ssim, ranked_picture
+from validate_layout.measure.depth.values import ranks
 
 SIZE = (300, 200)
 SHOT = draw(sample_rooms()["room"], SIZE)

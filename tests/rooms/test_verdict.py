@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.labelled import is_on
-from validate_layout.rooms.align.transform import project
-from validate_layout.rooms.measure import clear_best, measure, resemblance, study
-from validate_layout.rooms.model import DOUBTFUL
-from validate_layout.rooms.output.findings_picture import GREEN, RED, draw_findings
-from validate_layout.rooms.verdict.score import verdict_of
+from validate_layout.measure.align.transform import project
+from validate_layout.measure.pair import clear_best, measure, resemblance, study
+from validate_layout.measure.score import verdict_of
+from validate_layout.model.measurement import DOUBTFUL
+from validate_layout.verdict.findings_picture import GREEN, RED, draw_findings
 
 SEEDS = (900, 901, 902)
 

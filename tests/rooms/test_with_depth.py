@@ -12,14 +12,14 @@ from evals.rooms.estimator import estimated_depth
 from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
-from validate_layout.rooms.measure import study
-from validate_layout.rooms.model import DAMNING, DOUBTFUL, WHOLE_PICTURE, Finding, Framing
-from validate_layout.rooms.output.depth_picture import draw_depth
-from validate_layout.rooms.read.depth.file import depth_map
-from validate_layout.rooms.verdict.decide import concluded
-from validate_layout.rooms.verdict.score import score_of, verdict_of
-from validate_layout.rooms.verdict.with_depth import with_depth
-from validate_layout.rooms.verdict.words import Hit, finding_for
+from validate_layout.measure.decide import concluded
+from validate_layout.measure.depth.file import depth_map
+from validate_layout.measure.depth.with_depth import with_depth
+from validate_layout.measure.pair import study
+from validate_layout.measure.score import score_of, verdict_of
+from validate_layout.model.measurement import DAMNING, DOUBTFUL, WHOLE_PICTURE, Finding, Framing
+from validate_layout.present.depth_picture import draw_depth
+from validate_layout.verdict.measured_words import Hit, finding_for
 
 SIZE = (480, 320)
 ROOM, RESTYLED, WINDOW_GONE = sample_rooms().values()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from validate_layout.shared.png import write_png
+from validate_layout.common.png import write_png
 
 
 @pytest.fixture

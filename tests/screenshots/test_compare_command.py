@@ -7,7 +7,7 @@ from PIL import Image
 
 from evals.screenshots.fixtures import authored, empty
 from tests.page_commands import commands_of, run_command
-from validate_layout.shared.png import write_png
+from validate_layout.common.png import write_png
 
 OLD = authored(200, 120)
 NEW = OLD.copy()

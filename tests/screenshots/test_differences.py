@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evals.screenshots.fixtures import authored, empty
-from validate_layout.screenshots.boxes import Box
-from validate_layout.screenshots.regions import find_differences
+from validate_layout.extras.screenshots.boxes import Box
+from validate_layout.extras.screenshots.regions import find_differences
 
 WHITE = (255, 255, 255)
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evals.screenshots.fixtures import authored, empty, transparent
-from validate_layout.screenshots.metrics import measure
+from validate_layout.extras.screenshots.metrics import measure
 
 
 def by_the_definition(old, new, as_crop):

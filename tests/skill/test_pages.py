@@ -12,8 +12,8 @@ import pytest
 from tests.paths import REPOSITORY
 from tests.review import studio
 from validate_layout import __version__, cli
-from validate_layout.rooms import review
-from validate_layout.shared.files import is_picture_name
+from validate_layout.common.files import is_picture_name
+from validate_layout.run import review
 
 PAGES = [REPOSITORY / "SKILL.md", REPOSITORY / "README.md", *sorted(REPOSITORY.glob("references/*.md"))]
 # The side jobs need fixtures of their own, and their tests run them. Here their flags must parse.

@@ -4,13 +4,13 @@ import argparse
 import json
 from pathlib import Path
 
-from validate_layout.rooms.output.notes import append_entry, name_of
-from validate_layout.rooms.output.notes_file import NotesFile
-from validate_layout.rooms.output.saved import checked, load_result
-from validate_layout.rooms.request import Result
-from validate_layout.shared import console
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import is_picture_name, read_text
+from validate_layout.common import console
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import is_picture_name, read_text
+from validate_layout.present.notes_entry import append_entry, name_of
+from validate_layout.run.request import Result
+from validate_layout.store.notes import NotesFile
+from validate_layout.store.results import checked, load_result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,8 @@ import argparse
 import os
 from pathlib import Path
 
-from validate_layout.shared.batch import add_jobs_option
-from validate_layout.shared.errors import InputError
+from validate_layout.common.batch import add_jobs_option
+from validate_layout.common.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.screenshots.compare import Settings
-    from validate_layout.screenshots.run import Options, compare_all, measure_all
+    from validate_layout.extras.screenshots.compare import Settings
+    from validate_layout.extras.screenshots.run import Options, compare_all, measure_all
 
     as_upstream = args.reference is None
     root = _upstream_root() if as_upstream else Path()

@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from validate_layout.shared.batch import add_jobs_option
+from validate_layout.common.batch import add_jobs_option
 
 PAPER_SHORT_SIDE = 512
 
@@ -41,9 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.layers.evaluate import Settings
-    from validate_layout.layers.run import score_folders
-    from validate_layout.layers.stacks import Preparation
+    from validate_layout.extras.layers.evaluate import Settings
+    from validate_layout.extras.layers.run import score_folders
+    from validate_layout.extras.layers.stacks import Preparation
 
     preparation = Preparation(
         short_side=args.short_side or (PAPER_SHORT_SIDE if args.paper else None),

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from validate_layout.shared.batch import add_jobs_option
+from validate_layout.common.batch import add_jobs_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,11 +43,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.posters.evaluate import Settings
-    from validate_layout.posters.model import Layout
-    from validate_layout.posters.read import read_layouts
-    from validate_layout.posters.read.pictures import picture_finder
-    from validate_layout.posters.run import score_all
+    from validate_layout.extras.posters.evaluate import Settings
+    from validate_layout.extras.posters.model import Layout
+    from validate_layout.extras.posters.read import read_layouts
+    from validate_layout.extras.posters.read.pictures import picture_finder
+    from validate_layout.extras.posters.run import score_all
 
     with_pictures = picture_finder(args.background, args.saliency, args.poster)
     records = [

@@ -4,13 +4,13 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from validate_layout.rooms.project import Project, find_project, project_of
-from validate_layout.rooms.read.depth.fetch import DepthFinder
-from validate_layout.rooms.read.folders import without_globbed_diffs
-from validate_layout.shared import console, files
-from validate_layout.shared.errors import InputError, describe
-from validate_layout.shared.fal import HOW_TO_SET_KEY, Account, add_fal_options
-from validate_layout.shared.fal.ahead import work_ahead
+from validate_layout.common import console, files
+from validate_layout.common.errors import InputError, describe
+from validate_layout.common.fal import HOW_TO_SET_KEY, Account, add_fal_options
+from validate_layout.common.fal.ahead import work_ahead
+from validate_layout.run.depth.finder import DepthFinder
+from validate_layout.store.folders import without_globbed_diffs
+from validate_layout.store.project import Project, find_project, project_of
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from validate_layout.rooms.preflight import survey
-from validate_layout.shared import console
+from validate_layout.common import console
+from validate_layout.run.preflight import survey
 
 _FILES_SHOWN = 20
 

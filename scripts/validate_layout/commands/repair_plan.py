@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from validate_layout.plans import results
-from validate_layout.plans.check import check, missing_rooms
-from validate_layout.plans.drawing.sheet import draw, view_of
-from validate_layout.plans.fit import why_it_cannot_fit
-from validate_layout.plans.formats import parse_brief, parse_plan
-from validate_layout.plans.model import MAX_ROOMS, Brief, Room
-from validate_layout.plans.repair.run import MODES, repair
-from validate_layout.shared import console
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.files import read_json, write_json, write_text
+from validate_layout.common import console
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import read_json, write_json, write_text
+from validate_layout.extras.plans import results
+from validate_layout.extras.plans.check import check, missing_rooms
+from validate_layout.extras.plans.drawing.sheet import draw, view_of
+from validate_layout.extras.plans.fit import why_it_cannot_fit
+from validate_layout.extras.plans.formats import parse_brief, parse_plan
+from validate_layout.extras.plans.model import MAX_ROOMS, Brief, Room
+from validate_layout.extras.plans.repair.run import MODES, repair
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,11 +16,11 @@ import json
 from pathlib import Path
 from types import ModuleType
 
-from validate_layout.shared import console, files
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.packet import Packet
+from validate_layout.common import console, files
+from validate_layout.common.errors import InputError
+from validate_layout.common.packet import Packet
 
-JOB_OF_KIND = {"room": "rooms", "screenshot-pair": "screenshots", "poster": "posters"}
+JOB_OF_KIND = {"room": "run", "screenshot-pair": "extras.screenshots", "poster": "extras.posters"}
 EXIT_OF_VERDICT = {"FAIL": console.EXIT_FAIL, "REVIEW": console.EXIT_REVIEW}
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from validate_layout.shared.batch import add_jobs_option
+from validate_layout.common.batch import add_jobs_option
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.screenshots.run import Options, measure_all
+    from validate_layout.extras.screenshots.run import Options, measure_all
 
     return measure_all(args.paths, args.out, Options("json" if args.json else "text", jobs=args.jobs))

@@ -8,19 +8,19 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from validate_layout.rooms.output.delivery import Delivery
-from validate_layout.rooms.pipeline import reviewed, validate_pairs
-from validate_layout.rooms.project import Project, find_project
-from validate_layout.rooms.read.folders import loose_pairs
-from validate_layout.rooms.read.ignore import parse_region, read_mask
-from validate_layout.rooms.read.pair_depth import PairDepth, with_named_depth
-from validate_layout.rooms.read.pairs_file import read_pairs
-from validate_layout.rooms.read.project_pairs import project_pairs, with_ignored
-from validate_layout.rooms.request import GATES, NEAR_ENDS, REVIEWS, Options, Pair, Unusable
-from validate_layout.shared.batch import add_jobs_option
-from validate_layout.shared.errors import InputError
-from validate_layout.shared.fal import Account, add_fal_options
-from validate_layout.shared.files import absolute, is_picture_name
+from validate_layout.common.batch import add_jobs_option
+from validate_layout.common.errors import InputError
+from validate_layout.common.fal import Account, add_fal_options
+from validate_layout.common.files import absolute, is_picture_name
+from validate_layout.measure.ignore import parse_region, read_mask
+from validate_layout.run.batch import reviewed, validate_pairs
+from validate_layout.run.delivery import Delivery
+from validate_layout.run.depth.pairs import PairDepth, with_named_depth
+from validate_layout.run.pairs_file import read_pairs
+from validate_layout.run.project_pairs import project_pairs, with_ignored
+from validate_layout.run.request import GATES, NEAR_ENDS, REVIEWS, Options, Pair, Unusable
+from validate_layout.store.folders import loose_pairs
+from validate_layout.store.project import Project, find_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -127,7 +127,7 @@ def _check_call(args: argparse.Namespace) -> None:
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
     if args.report:
-        from validate_layout.rooms.output.report import check_report_path
+        from validate_layout.present.report import check_report_path
 
         check_report_path(args.report)
     elif args.client:

@@ -1,0 +1,168 @@
+"""Reading text as people save it, and writing files whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import json
+import os
+import platform
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from validate_layout.common.errors import InputError
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
+_PICTURE_SUFFIXES |= {".bmp", ".gif"}
+_ABANDONED_AFTER_SECONDS = 3600
+
+
+def is_picture_name(name: str | os.PathLike[str]) -> bool:
+    """For picking pictures out of a folder. Hidden files, such as macOS's `._a.jpg`, are none."""
+    path = Path(name)
+    return path.suffix.lower() in _PICTURE_SUFFIXES and not path.name.startswith(".")
+
+
+def open_to_read(path: Path) -> BinaryIO:
+    try:
+        return path.open("rb")
+    except FileNotFoundError:
+        raise InputError.about(path, "no such file") from None
+    except IsADirectoryError:
+        raise InputError.about(path, "is a folder, not a file") from None
+    except OSError as error:
+        raise InputError.about(path, f"can't be read ({error.strerror})") from None
+    except ValueError:
+        raise InputError(f"{os.fspath(path)!r}: not a possible file name") from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with open_to_read(path) as file:
+        return file.read()
+
+
+def read_text(path: Path) -> str:
+    """UTF-8 or UTF-16 with or without a BOM, else Windows-1252; every line end becomes LF."""
+    data = read_bytes(path)
+    try:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            text = data.decode("utf-16")
+        elif b"\0" in data[:2]:
+            text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+        else:
+            text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError.about(path, f"not valid JSON at line {error.lineno} ({error.msg})") from None
+    except RecursionError:
+        raise InputError.about(path, "not usable JSON (nested too deeply)") from None
+
+
+def write_bytes(path: Path, data: bytes | memoryview) -> None:
+    write_chunks(path, [data])
+
+
+def write_chunks(path: Path, chunks: Iterable[bytes | memoryview]) -> None:
+    """Write under a `.part` name, then rename, so that no reader meets half a file."""
+    part = path.with_name(f".{_host_tag()}-{os.getpid()}-{os.urandom(4).hex()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with part.open("wb") as file:
+                file.writelines(chunks)
+            part.replace(path)
+        finally:
+            part.unlink(missing_ok=True)
+    except FileExistsError:
+        raise InputError.about(path, f"can't be written ({path.parent} is not a folder)") from None
+    except OSError as error:
+        raise InputError.about(path, f"can't be written ({error.strerror})") from None
+
+
+def remove_abandoned_parts(folder: Path) -> None:
+    """Clear away what killed writers left. A part that someone may still be writing stays."""
+    with suppress(OSError):
+        for part in folder.glob(".*.part"):
+            if writer := re.fullmatch(r"\.([0-9a-f]{8})-(\d{1,9})-[0-9a-f]{8}\.part", part.name):
+                with suppress(OSError):
+                    dead = writer[1] == _host_tag() and _has_ended(int(writer[2]))
+                    if dead or time.time() - part.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
+                        part.unlink()
+
+
+def _host_tag() -> str:
+    return hashlib.sha256(os.fsencode(platform.node())).hexdigest()[:8]
+
+
+def _has_ended(pid: int) -> bool:
+    if os.name != "posix":  # elsewhere, signal 0 is no mere question
+        return False
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        pass
+    return False
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", errors="backslashreplace"))
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def content_hash(path: Path) -> str:
+    digest = hashlib.sha256()
+    with open_to_read(path) as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """Links stay links, so that what is written beside a linked file lands where the user looks."""
+    whole = Path(path).absolute()
+    return whole.parent.resolve() / whole.name if ".." in whole.parts else whole
+
+
+def path_from_text(text: str) -> Path:
+    """A path that a file names. Under cron's ASCII locale, names on disk are still UTF-8."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        return Path(os.fsdecode(text.encode("utf-8", errors="replace")))
+    return Path(text)
+
+
+def natural_key(name: str) -> list[int | str]:
+    """Sorts `2.png` before `10.png`."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name))]
+
+
+def reference_page(name: str) -> str:
+    """A page of `references/`, which a wheel carries inside the package."""
+    packaged = _PACKAGE / "references" / name
+    return read_text(packaged if packaged.exists() else _PACKAGE.parents[1] / "references" / name)
+
+
+def cache_folder() -> Path:
+    """Where state lives that belongs to the user and to no project."""
+    if chosen := os.environ.get("VALIDATE_LAYOUT_CACHE"):
+        return Path(chosen)
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return (Path(base) if base else Path.home() / ".cache") / "validate-layout"

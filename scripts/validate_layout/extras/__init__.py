@@ -1,0 +1,1 @@
+"""The side jobs. None imports another, or anything of the rooms."""

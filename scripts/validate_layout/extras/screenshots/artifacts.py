@@ -1,0 +1,108 @@
+"""The pictures of a pair, under upstream's names and in its colours."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.png import row_spans, write_png, write_png_strips
+from validate_layout.extras.screenshots.boxes import Box
+from validate_layout.extras.screenshots.change import packed
+from validate_layout.extras.screenshots.metrics import MISMATCH_STEP, Maps
+from validate_layout.extras.screenshots.regions import Region
+
+Drawing = Callable[[Path], None]
+
+_CROP_MARGIN = 16
+_CROP_SIDE = 480  # a small region is enlarged to about this
+_LONGEST_CROP = 1000  # a large one is reduced to this
+_GUTTER = np.array((255, 0, 255), np.uint8)  # a colour that few pages have
+_LEVELS = np.arange(256)
+
+
+def _palette(*channels: Pixels) -> Pixels:
+    return np.stack(channels, axis=-1).clip(0, 255).astype(np.uint8)[:, None]
+
+
+_HEAT = _palette(4 * _LEVELS, 160 - 4 * _LEVELS, 255 - 4 * _LEVELS)
+_EDGE_HEAT = _palette(4 * _LEVELS, 180 - 3 * _LEVELS, 255 - 4 * _LEVELS)
+_PALE = (255 + 0.1 * (_LEVELS - 255)).astype(np.uint8)
+
+
+def write_side_by_side(current: Pixels, candidate: Pixels, path: Path) -> None:
+    opaque = min(packed(current).min(), packed(candidate).min()) >= 0xFF000000
+
+    def strip(rows: slice) -> Pixels:
+        both = np.concatenate([current[rows], candidate[rows]], axis=1)
+        return cv2.cvtColor(both, cv2.COLOR_RGBA2RGB) if opaque else both
+
+    write_png_strips(path, map(strip, row_spans(current)), len(current))
+
+
+def map_drawings(maps: Maps) -> list[tuple[str, str, Drawing]]:
+    """Each picture's key in `artifacts`, the end of its file's name, and what writes it."""
+    gray = maps.gray[0]
+
+    def in_strips(strip: Callable[[slice], Pixels]) -> Drawing:
+        return lambda path: write_png_strips(path, map(strip, row_spans(gray)), len(gray))
+
+    def mismatches(rows: slice) -> Pixels:
+        differs = (cv2.absdiff(*maps.gray[:, rows]) >= MISMATCH_STEP) * np.uint8(255)
+        pale = cv2.LUT(gray[rows], _PALE)
+        cut = pale & ~differs
+        return cv2.merge([pale | differs, cut, cut])
+
+    def heat(change: Pixels, palette: Pixels) -> Drawing:
+        return in_strips(lambda rows: cv2.applyColorMap(change[rows], palette))
+
+    return [
+        ("currentGray", "current-gray", partial(write_png, pixels=gray)),
+        ("candidateGray", "candidate-gray", partial(write_png, pixels=maps.gray[1])),
+        ("absDiff", "absdiff", heat(maps.gray_change, _HEAT)),
+        ("pixelmatch", "pixelmatch", in_strips(mismatches)),
+        ("currentEdges", "current-edges", partial(write_png, pixels=maps.edges[0])),
+        ("candidateEdges", "candidate-edges", partial(write_png, pixels=maps.edges[1])),
+        ("edgeDiff", "edge-diff", heat(maps.edge_change, _EDGE_HEAT)),
+    ]
+
+
+def region_views(region: Region, frame: Box) -> tuple[Box, Box]:
+    """What to show of the reference and of the candidate: the region and a little around it."""
+    dx, dy = region.offset
+    box = region.box
+    if region.kind == "moved":  # the move shows best where it starts
+        box = box.within(Box(0, 0, _CROP_SIDE * 2, _CROP_SIDE // 2).moved(box.x0, box.y0))
+    view = box.grown(_CROP_MARGIN).within(frame).within(frame.moved(dx, dy))
+    return view.moved(-dx, -dy), view
+
+
+def enlarged_crop(current: Pixels, candidate: Pixels, region: Region) -> Pixels:
+    """The reference on the left or on top, the candidate beside or below it."""
+    old_view, new_view = region_views(region, Box.frame(current))
+    longest = max(new_view.width, new_view.height)
+    scale = max(1, _CROP_SIDE // longest) / math.ceil(longest / _LONGEST_CROP)  # whole factors stay sharp
+    size = (max(1, round(new_view.width * scale)), max(1, round(new_view.height * scale)))
+    method = cv2.INTER_NEAREST if scale >= 1 else cv2.INTER_AREA
+    first, second = (
+        over_checks(cv2.resize(part, size, interpolation=method))
+        for part in (current[old_view.at], candidate[new_view.at])
+    )
+    axis = 0 if new_view.width > 1.5 * new_view.height else 1
+    gutter = np.broadcast_to(_GUTTER, (4, size[0], 3) if axis == 0 else (size[1], 4, 3))
+    return np.concatenate([first, gutter, second], axis=axis)
+
+
+def over_checks(rgba: Pixels) -> Pixels:
+    """RGB. Mid-grey checks show through where it is transparent, under white and black alike."""
+    rgb = cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
+    rows, columns = (np.arange(side) // 8 % 2 for side in rgba.shape[:2])
+    for span in row_spans(rgba):
+        if rgba[span, :, 3].min() < 255:
+            checks = np.where(rows[span, None] == columns, 120, 160)[..., None]
+            alpha = rgba[span, :, 3:] / np.float32(255)
+            rgb[span] = rgb[span] * alpha + checks * (1 - alpha) + 0.5
+    return rgb

@@ -1,0 +1,173 @@
+"""Results as they are printed and saved."""
+
+import os
+from collections.abc import Callable, Mapping
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+from validate_layout.common import files
+from validate_layout.common.errors import InputError
+
+Result = dict[str, Any]
+
+PAIR_KIND = "screenshot-pair"
+PAIRS_REPORT = "visual-parity-diff.json"
+SCENES_REPORT = "scene-metrics.json"
+_REGIONS_TOLD = 6
+
+
+def flat(result: Result) -> Result:
+    """The `--json` line: `grayscale` and `contentProxies` are merged into their parent."""
+    line: Result = {}
+    for name, value in result.items():
+        if name in ("grayscale", "contentProxies"):
+            line |= value
+        elif name == "crops":
+            line[name] = [flat(crop) for crop in value]
+        else:
+            line[name] = flat(value) if name == "worldCrop" else value
+    return line
+
+
+def describe(result: Result) -> list[str]:
+    lines = [result["summary"], *map(_crop_line, result["crops"]), *remarks(result)]
+    regions = result["regions"][:_REGIONS_TOLD]
+    if any(region["kind"] not in ("moved", "speck", "faint") for region in regions) or not result["shifts"]:
+        lines += [
+            f"{number}. {region['text']}" + (f" ({Path(region['crop']).name})" if "crop" in region else "")
+            for number, region in enumerate(regions, start=1)
+        ]
+        if more := result["regionCount"] - len(regions):
+            lines.append(f"And {more:,} more.")
+    return [f"{result['id']}: {distance_text(result)}", *lines]
+
+
+def remarks(result: Result) -> list[str]:
+    """What was ignored, and each suspicion that only one side raises or that blames the capture."""
+    lines = [
+        f"Ignored {area['label'] or area['box']}, where {area['changedPixels']:,} pixels differ."
+        for area in result["ignored"]
+    ]
+    flags = result["flags"]
+    for side, name, other in (("current", "Reference", "candidate"), ("candidate", "Candidate", "current")):
+        for flag, text in zip(flags[side], result["suspicions"][side], strict=True):
+            if flag == "transparent" or flag not in flags[other]:
+                lines.append(f"{name}: {text}")
+    if all(result["sceneMetrics"].get(side, {}).get("colorBuckets") == 1 for side in flags):
+        lines.append("Both captures look blank.")
+    return lines
+
+
+def distance_text(block: Result) -> str:
+    text = f"distance {plain(block['parityDistance'])}"
+    if "previousDistance" not in block:
+        return text
+    before = block["previousDistance"]
+    return f"{text} ({'no previous one' if before is None else f'was {plain(before)}'})"
+
+
+def plain(number: float) -> str:
+    """Without an exponent."""
+    return f"{number:.12f}".rstrip("0").rstrip(".")
+
+
+def _crop_line(crop: Result) -> str:
+    bounds = "{width}x{height} px at x={x}, y={y}".format(**crop["bounds"])
+    label = f'"{crop["label"]}", ' if "label" in crop else ""
+    return f"Crop {label}{bounds}: {distance_text(crop)}"
+
+
+def read_previous(path: Path) -> dict[str, Result]:
+    """The results by id of an earlier report, ours or upstream's, or of the folder that holds it."""
+    path = path / PAIRS_REPORT if path.is_dir() else path
+    report = files.read_json(path)
+    try:
+        results = {each["id"]: each for each in report.get("results", [report])}
+        blocks = [block for each in results.values() for block in (each, *_crops_of(each))]
+        if all(0 <= block["parityDistance"] <= 1 for block in blocks):
+            return results
+    except (AttributeError, KeyError, TypeError):
+        pass
+    raise InputError.about(path, f"not a report of compared screenshots, such as {PAIRS_REPORT}")
+
+
+def quote_previous(result: Result, earlier: Result | None) -> None:
+    result["previousDistance"] = earlier["parityDistance"] if earlier else None
+    for crop in result["crops"]:
+        alike = [each for each in _crops_of(earlier or {}) if each.get("bounds") == crop["bounds"]]
+        crop["previousDistance"] = alike[0]["parityDistance"] if alike else None
+
+
+def _crops_of(result: Result) -> list[Result]:
+    return result.get("crops") or ([result["worldCrop"]] if "worldCrop" in result else [])
+
+
+def save_pair(result: Result, out: Path, target: str | None) -> Path:
+    """The file that `review.py` takes. A review stays while both pictures and the target are the same."""
+    path = out / f"{result['id']}-result.json"
+    sides = {side: Path(result[side]) for side in ("current", "candidate")}
+    saved = {
+        "schema": 1,
+        "kind": PAIR_KIND,
+        **_with_paths(result, lambda name: relative(Path(name), out), lambda name: Path(name).name),
+        "target": target,
+        "hashes": {side: files.content_hash(picture) for side, picture in sides.items()},
+    }
+    try:
+        earlier = files.read_json(path)
+        if all(earlier[name] == saved[name] for name in ("hashes", "target")):
+            result["review"] = saved["review"] = earlier["review"]
+    except (InputError, KeyError, TypeError):
+        pass
+    files.write_json(path, saved)
+    return path
+
+
+def pairs_report(results: list[Result], out: Path, root: Path, additions: Mapping[str, Any]) -> Result:
+    """As upstream writes it: sources from `root`, pictures from the parent of `out`."""
+    folder = out.resolve().name
+    ranked = [
+        _with_paths(each, lambda name: relative(Path(name), root), lambda name: f"{folder}/{Path(name).name}")
+        for each in sorted(results, key=lambda each: -each["parityDistance"])
+    ]
+    note = "parityDistance says how far apart two pictures are, not which is right. It accepts nothing."
+    head = _head("screenshot-parity-diff", note)
+    worst = ranked[0]["id"] if ranked else None
+    return head | {"pairCount": len(ranked), "worstPair": worst, "results": ranked, **additions}
+
+
+def scenes_report(results: list[Result], root: Path, errors: list[Result]) -> Result:
+    note = "Each picture on its own. Low values say where to look; a plain design has them honestly."
+    listed = [each | {"image": relative(Path(each["image"]), root)} for each in results]
+    head = _head("screenshot-scene-metrics", note)
+    return head | {"imageCount": len(listed), "results": listed, "errors": errors}
+
+
+def relative(path: Path, start: Path) -> str:
+    try:
+        return os.path.relpath(path.parent.resolve() / path.name, start.resolve())
+    except ValueError:  # another drive
+        return str(path.resolve())
+
+
+def _head(kind: str, note: str) -> Result:
+    now = datetime.now(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return {"schema": 1, "kind": kind, "generatedAt": now, "note": note}
+
+
+def _with_paths(block: Result, source: Callable[[str], str], written: Callable[[str], str]) -> Result:
+    """A copy whose paths, of sources and of files that we wrote, are rewritten."""
+    copy = dict(block)
+    for name, value in block.items():
+        if name in ("current", "candidate"):
+            copy[name] = source(value)
+        elif name in ("crop", "result"):
+            copy[name] = written(value)
+        elif name == "artifacts":
+            copy[name] = {key: written(path) for key, path in value.items()}
+        elif name == "worldCrop":
+            copy[name] = _with_paths(value, source, written)
+        elif name in ("crops", "regions"):
+            copy[name] = [_with_paths(each, source, written) for each in value]
+    return copy

@@ -1,0 +1,1 @@
+"""Compares two pictures by their geometry. Arrays in, typed values out."""

@@ -1,0 +1,70 @@
+"""Two depth maps side by side, as each kind of depth evidence reads them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Floats, Mask
+from validate_layout.measure.align.field import blur
+from validate_layout.measure.depth.look import Look, look_alike
+from validate_layout.measure.depth.pair import SIZE, DepthPair
+from validate_layout.measure.depth.walls import Walls, find_walls
+from validate_layout.model.measurement import DAMNING, DOUBTFUL
+
+# The severities of depth's findings: one fails a render, one leaves it to REVIEW, one decides nothing.
+CERTAIN, LIKELY, SLIGHT = (DAMNING + 1) / 2, (DOUBTFUL + DAMNING) / 2, DOUBTFUL / 2
+LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
+
+
+@dataclass(frozen=True)
+class Side:
+    """One map of the pair, and its picture where that is at hand."""
+
+    name: str  # "reference" or "render"
+    disparity: Floats
+    walls: Walls
+    look: Look | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pair: DepthPair
+    reference: Side
+    render: Side
+    step: float  # the least difference that is more than these maps' noise
+
+    def both_ways(self) -> tuple[tuple[Side, Side], ...]:
+        return (self.reference, self.render), (self.render, self.reference)
+
+    def nearer(self, side: Side, other: Side) -> Mask:
+        return self.pair.known & (side.disparity - other.disparity > self.step)
+
+    def looks_unchanged(self, region: Mask) -> bool:
+        one, other = self.reference.look, self.render.look
+        return one is not None and other is not None and look_alike(one, other, region)
+
+    def standing(self, side: Side, other: Side) -> Mask:
+        """Where this side alone has something in front of the wall."""
+        return self.nearer(side, other) & (side.walls.relief > self.step)
+
+
+def compare(pair: DepthPair, looks: tuple[Look, Look] | None) -> Comparison:
+    one, other = blur(pair.reference, 0.7), blur(pair.render, 0.7)
+    reference = Side("reference", one, find_walls(one), looks[0] if looks else None)
+    render = Side("render", other, find_walls(other), looks[1] if looks else None)
+    # The lower quartile, since new furniture may change most of the map. For noise it is a third of sigma.
+    noise = 3 * float(np.percentile(abs(one - other)[pair.known][::3], 25))
+    return Comparison(pair, reference, render, max(LEAST_STEP, 3 * noise))
+
+
+def regions(mask: Mask, least_share: float, *, narrowest: int = 3, bridge: int = 1) -> Iterator[Mask]:
+    """Connected parts, largest first, without slivers and with gaps of under `bridge` pixels filled."""
+    solid = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((narrowest, narrowest), np.uint8))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, np.ones((bridge, bridge), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    for index in np.argsort(-areas, kind="stable"):
+        if areas[index] >= least_share * SIZE[0] * SIZE[1]:
+            yield labels == index + 1

@@ -1,0 +1,144 @@
+"""Openings that one depth map has where the other has a flush wall."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.boxes import place
+from validate_layout.measure.depth.comparison import (
+    CERTAIN,
+    LIKELY,
+    Comparison,
+    Side,
+    regions,
+)
+from validate_layout.measure.depth.look import (
+    CURTAIN,
+    brightness,
+    folds,
+    grown,
+    look_alike,
+    outline_lost,
+    standing_out,
+    wall_coloured,
+)
+from validate_layout.measure.depth.pair import SIZE, slopes
+from validate_layout.measure.depth.walls import UPRIGHT
+from validate_layout.model.measurement import Finding
+
+SMALLEST = 0.004  # of the picture
+SHORTEST = 0.08  # of its height; lower gaps are those between furniture
+_BLUR = 3  # pixels from an edge in depth to the surface on either side of it
+_DAYLIGHT, _NIGHT = 0.85, 0.45  # brightness, where 1 is the picture's brightest
+_WALL_COLOUR = 0.06  # colours this close are one paint
+
+
+def changed_openings(maps: Comparison) -> Iterator[Finding]:
+    for open_side, shut_side in maps.both_ways():
+        closed = maps.nearer(shut_side, open_side) & (shut_side.walls.relief < maps.step)
+        flush = closed & (shut_side.walls.relief > -maps.step) & (open_side.walls.relief < -1.5 * maps.step)
+        candidates = [(region, _severity) for region in regions(closed, SMALLEST, bridge=5)]
+        candidates += [(region, _severity_of_a_part) for region in regions(flush, SMALLEST)]
+        reported = np.zeros_like(closed)
+        for region, weigh in candidates:
+            box = maps.pair.box(region)
+            if box[3] - box[1] < SHORTEST or box[1] > 0.6 or reported[region].mean() > 0.5:
+                continue
+            severity = weigh(maps, open_side, shut_side, region)
+            if not severity:
+                continue
+            reported |= region
+            if open_side is maps.reference:
+                text = f"The depth maps show an opening {place(box)} that the render has closed."
+                yield Finding("opening_closed", box, severity, text)
+            else:
+                text = f"The depth maps show an opening {place(box)} that only the render has."
+                yield Finding("opening_appeared", box, severity, text)
+
+
+def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) -> float:
+    left, right, top = (
+        _flush_edge(maps, open_side, shut_side, region, way) for way in ((0, -1), (0, 1), (-1, 0))
+    )
+    _, y, width, height = cv2.boundingRect(region.view(np.uint8))
+    flush = (left.sum() + right.sum() + top.sum()) / (2 * height + width)
+    has_lintel = top.sum() > 0.3 * width or y == 0
+    if flush < 0.3 or not has_lintel:
+        return 0.0
+    # A doorway has no glass to misread, so depth alone may doubt it.
+    doorway = height > 0.25 * SIZE[1] and _meets_the_floor(maps, open_side, region)
+    own, other = open_side.look, shut_side.look
+    wall = grown(region, 7) & ~grown(region, 4) & (abs(shut_side.walls.relief) < maps.step)
+    if own is None or other is None or wall.sum() < 20:
+        return LIKELY if doorway else 0.0
+    lost = outline_lost(own, other, left | right, top)
+    contrast, contrast_there = (standing_out(look, region, wall) for look in (own, other))
+    lit, lit_there = (brightness(look, region) for look in (own, other))
+    painted_over = contrast_there < min(_WALL_COLOUR, contrast / 2)
+    if (painted_over and lost > 0.15) or (lost > 0.5 and contrast_there < 3 * _WALL_COLOUR):
+        return CERTAIN
+    # A window that shrank or shifted, its glass read as far in one map only, is walled up in part.
+    walled = region & wall_coloured(other, wall, _WALL_COLOUR) & ~wall_coloured(own, wall, _WALL_COLOUR)
+    for part in regions(walled, max(SMALLEST, 0.15 * region.sum() / (SIZE[0] * SIZE[1])), narrowest=5):
+        rim = grown(part, _BLUR)
+        if outline_lost(own, other, (left | right) & rim, top & rim) > 0.5:
+            return CERTAIN
+    if doorway and _severity_of_a_part(maps, open_side, shut_side, region):
+        return CERTAIN  # narrowed or widened: a door that is half shut is not flush
+    if lit_there > _DAYLIGHT or (look_alike(own, other, region) and not doorway):
+        return 0.0  # glass, read as wall
+    daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit and folds(other, region) < CURTAIN
+    return LIKELY if doorway or daylight_gone else 0.0
+
+
+def _severity_of_a_part(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) -> float:
+    """Of a flush part of an opening whose rest both maps show, so that misread glass is no explanation."""
+    own, other = open_side.look, shut_side.look
+    height, width = (region.any(axis=axis).sum() for axis in (1, 0))
+    open_in_both = np.maximum(open_side.walls.relief, shut_side.walls.relief) < -1.5 * maps.step
+    if own is None or other is None or (grown(region, 4) & open_in_both).sum() < 2 * min(height, width):
+        return 0.0
+    left, right, top = (
+        _flush_edge(maps, open_side, shut_side, region, way).sum() for way in ((0, -1), (0, 1), (-1, 0))
+    )
+    if left + right < 0.7 * height or look_alike(own, other, region):
+        return 0.0
+    inside = ~grown(~region, 1)
+    lit, lit_there = (brightness(look, inside if inside.any() else region) for look in (own, other))
+    if lit > _DAYLIGHT:
+        return LIKELY if _NIGHT < lit_there < 0.85 * lit and folds(other, region) < CURTAIN else 0.0
+    return LIKELY if top > 0.7 * width and height > 0.25 * SIZE[1] else 0.0
+
+
+def _meets_the_floor(maps: Comparison, open_side: Side, region: Mask) -> bool:
+    """A floor runs on through a doorway at one slope, where a window ends in a step up to its sill."""
+    columns = np.flatnonzero(region.any(axis=0))
+    bottom = len(region) - 1 - region[::-1, columns].argmax(axis=0)
+    down = slopes(open_side.disparity)[1]
+    inside, outside = (down[np.clip(bottom + rows, 0, len(region) - 1), columns] for rows in (-2, _BLUR))
+    runs_on = (outside > UPRIGHT) & (inside > outside / 2) & (inside < outside * 1.6)
+    return bool(runs_on.mean() > 0.4 and -np.median(open_side.walls.relief[region]) > 2 * maps.step)
+
+
+def _flush_edge(
+    maps: Comparison, open_side: Side, shut_side: Side, region: Mask, way: tuple[int, int]
+) -> Mask:
+    """The region's edge on one side, where the open map steps back there and both agree just outside.
+
+    The edge of a new wardrobe fails this, since there the step is the other map's.
+    """
+    edge = region & ~_shifted(region, way, 1)
+    gap = shut_side.disparity - open_side.disparity
+    inside = _shifted(gap, way, -_BLUR)
+    recess = _shifted(open_side.disparity, way, _BLUR) - _shifted(open_side.disparity, way, -_BLUR)
+    rise = _shifted(shut_side.disparity, way, _BLUR) - _shifted(shut_side.disparity, way, -_BLUR)
+    agreed = abs(_shifted(gap, way, _BLUR)) < np.maximum(0.3 * inside, maps.step / 2)
+    return edge & agreed & (abs(recess) > 1.5 * abs(rise)) & (recess > 0.5 * inside) & (inside > maps.step)
+
+
+def _shifted(values: Floats, way: tuple[int, int], pixels: int) -> Floats:
+    """At each pixel, the value that many pixels along `way` (rows, columns)."""
+    axis = 0 if way[0] else 1
+    return values.take(np.arange(values.shape[axis]) + way[axis] * pixels, axis=axis, mode="clip")

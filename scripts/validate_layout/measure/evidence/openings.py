@@ -1,0 +1,112 @@
+"""For each outline: how much it looks like an opening, and what the other picture has in its place."""
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Floats
+from validate_layout.measure.align.field import blur, halved, sample
+from validate_layout.measure.align.lines import lengths
+from validate_layout.measure.evidence.outlines import edges_of, find_outlines, points_inside
+from validate_layout.measure.evidence.ramp import ramp
+from validate_layout.measure.evidence.sides import Overlay, Side
+from validate_layout.measure.evidence.suspects import Suspects
+from validate_layout.measure.evidence.trace import STRETCHES, judged_along, trace, weighted_mean
+
+# An outline whose edges correlate this well in the two pictures is plainly the same.
+SAME = 0.9
+# Furniture hides feet and sills, so the bottom edge counts for less than left, top and right.
+EDGE_WEIGHTS = np.array([1, 1, 1, 0.4])[:, None]
+
+
+def opening_suspects(pair: Overlay) -> tuple[Suspects, Suspects]:
+    """The reference's and the render's."""
+    one, other = (_clear_edges(side) for side in (pair.reference, pair.render))
+    sums = [cv2.integral(p[..., 0] + p[..., 1]) for p in (one * other, one * one, other * other)]
+    return (
+        _suspects(pair.reference, pair.render, pair, sums, in_render=False),
+        _suspects(pair.render, pair.reference, pair, [sums[0], sums[2], sums[1]], in_render=True),
+    )
+
+
+def _clear_edges(side: Side) -> Floats:
+    """The field at half size, without the soft shading of a bare wall, which has a direction too."""
+    return blur(halved(side.field) * ramp(halved(side.detail), 2, 6)[..., None], 1.0)
+
+
+def _suspects(here: Side, there: Side, pair: Overlay, sums: list[Floats], *, in_render: bool) -> Suspects:
+    outlines = find_outlines(here, there)
+    shared, own, other = (_sum_within(summed, outlines) for summed in sums)
+    likeness = shared / np.sqrt(own * other + 0.01)
+    differs = likeness < SAME
+    outlines = outlines[differs]
+    cues = {"likeness": likeness[differs], "edges_kept": (shared / (own + 0.1))[differs]}
+    cues |= (
+        _shape(outlines, pair.size) | _rim(outlines, here, there, pair) | _inside(outlines, here, there, pair)
+    )
+    found = Suspects(outlines, outlines, np.full(len(outlines), in_render), cues)
+    return found.where((cues["judged"] > 0.6) & (cues["outlined"] > 0.2))
+
+
+def _sum_within(summed: Floats, outlines: Floats) -> Floats:
+    """Over each outline's box and its rim, from a half-size integral image."""
+    far = np.array(summed.shape[::-1]) - 1
+    (x0, y0), (x1, y1) = (
+        np.clip(corner / 2, 0, far).astype(int).T
+        for corner in (outlines.min(axis=1) - 3, outlines.max(axis=1) + 4)
+    )
+    return summed[y1, x1] - summed[y0, x1] - summed[y1, x0] + summed[y0, x0]
+
+
+def _shape(outlines: Floats, size: tuple[int, int]) -> dict[str, Floats]:
+    left, top, right, _ = np.maximum(lengths(edges_of(outlines)), 1).reshape(-1, 4).T
+    height = (left + right) / 2
+    return {
+        "height": height / size[1],
+        "size": np.sqrt(height * top / (size[0] * size[1])),
+        "top": outlines[:, :2, 1].mean(axis=1) / size[1],
+        "bottom": outlines[:, 2:, 1].mean(axis=1) / size[1],
+    }
+
+
+def _rim(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[str, Floats]:
+    edges = edges_of(outlines)
+    own, other = trace(edges, here), trace(edges, there)
+    x, y = edges[..., 0], edges[..., 1]
+    border = ((x < 3).all(axis=1) | (x > pair.size[0] - 4).all(axis=1) | (y < 3).all(axis=1)).reshape(-1, 4)
+
+    def by_edge(values: Floats) -> Floats:
+        return values.reshape(-1, 4, STRETCHES)
+
+    drawn = by_edge(own.edge * judged_along(edges, pair.judged)) * ~border[..., None]
+    weight = drawn * lengths(edges).reshape(-1, 4, 1) * EDGE_WEIGHTS
+    share_drawn = drawn.mean(axis=2)
+    # Gone, with nothing else in its place: this is what tells removed from hidden.
+    bare = (drawn * by_edge(1 - other.edge)).mean(axis=2) * ramp(by_edge(other.rough).mean(axis=2), 30, 8)
+    contrast = np.minimum(np.median(own.rough, axis=1), 60).reshape(-1, 4)
+    return {
+        "outlined": (share_drawn + 0.6 * border)[:, :3].mean(axis=1),
+        "faintest_edge": np.where(border, 1, share_drawn)[:, :3].min(axis=1),
+        "contrast": weighted_mean(by_edge(np.minimum(own.rough, 60)), weight),
+        "least_contrast": np.where(border, 60, contrast)[:, :3].min(axis=1),
+        "contrast_there": weighted_mean(by_edge(np.minimum(other.rough, 40)), weight),
+        "edge_nearby": weighted_mean(by_edge(other.near), weight),
+        "barest_edge": bare[:, :3].max(axis=1),
+        "bare_edges": bare[:, :3].mean(axis=1),
+    }
+
+
+def _inside(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[str, Floats]:
+    points = points_inside(outlines, np.linspace(0.12, 0.88, 7), np.linspace(0.08, 0.92, 9))
+    light, light_there = (sample(side.daylight, points) for side in (here, there))
+    detail, detail_there = (sample(side.detail, points).mean(axis=1) for side in (here, there))
+    return {
+        "judged": sample(pair.judged, points).mean(axis=1),
+        # The upper half, since trees and houses fill the lower.
+        "daylight": light[:, : 5 * 7].mean(axis=1),
+        "daylight_there": light_there.mean(axis=1),
+        "more_daylight": (light - light_there).mean(axis=1),
+        "detail": np.minimum(detail, 60),
+        "more_detail": np.log((detail + 3) / (detail_there + 3)),
+        # By column, since window bars fill a few and curtain folds fill most.
+        "folds": np.median(sample(here.field, points)[..., 0].reshape(-1, 9, 7).mean(axis=1), axis=1),
+    }

@@ -1,0 +1,1 @@
+"""The values that every part passes round, and their JSON."""

@@ -1,1 +1,0 @@
-"""The main job. Data flows one way: read, align, evidence, verdict, review, output."""

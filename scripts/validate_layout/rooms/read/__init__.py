@@ -1,1 +1,0 @@
-"""Finds and reads the inputs of a validation."""

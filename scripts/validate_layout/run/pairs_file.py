@@ -1,0 +1,102 @@
+"""Pairs from JSON Lines or CSV. A bad row costs only itself."""
+
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import absolute, path_from_text, read_text
+from validate_layout.common.tables import column_name, parse_table
+from validate_layout.run.request import Pair, Unusable
+
+_REQUIRED = ("reference", "render")
+_PATHS = (*_REQUIRED, "reference_depth", "render_depth")
+_BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\ufeff]|(?:#|//)[^\n]*)*")
+
+_Record = tuple[int, Mapping[str, Any] | str]  # a line's number with its fields, or with what is wrong
+
+
+def read_pairs(path: Path, out: Path | None) -> list[Pair | Unusable]:
+    text = re.sub(r"(?m)^```\w*$", "", read_text(path))  # as pasted from a chat
+    is_json = text[_skip(text, 0) :].startswith("{") or path.suffix.lower() in (".jsonl", ".ndjson", ".json")
+    records = _json_records(text) if is_json else _csv_records(path, text)
+    pairs = [_pair(path, line, record, out) for line, record in records] if text.strip() else []
+    if not pairs:
+        raise InputError.about(path, "lists no pairs")
+    return pairs
+
+
+def _csv_records(path: Path, text: str) -> Iterator[_Record]:
+    for row in parse_table(path, text, _REQUIRED):
+        if any("\n" in row.cells.get(name, "") for name in _REQUIRED):
+            yield row.line, "a quotation mark is not closed, so the rows after it were not read"
+        elif row.surplus:
+            yield row.line, "more cells than the header has; put a path with a comma in quotation marks"
+        else:
+            yield row.line, row.cells
+
+
+def _json_records(text: str) -> Iterator[_Record]:
+    """One object a line, but also indented ones or a JSON array of them."""
+    decoder = json.JSONDecoder()
+    line, counted = 1, 0
+    position = _skip(text, 0)
+    while position < len(text):
+        line += text.count("\n", counted, position)
+        counted = position
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "nested too deeply")
+            hint = "; write each \\ of a path as / or \\\\" if "escape" in cause else ""
+            yield line, f"not valid JSON ({cause}){hint}"
+            position = text.find("\n", position) + 1 or len(text)
+        else:
+            if isinstance(value, dict):
+                yield line, {column_name(key): cell for key, cell in value.items()}
+            else:
+                yield line, "not a JSON object with reference and render"
+                position = text.find("\n", position) + 1 or len(text)
+        position = _skip(text, position)
+
+
+def _skip(text: str, position: int) -> int:
+    found = _BETWEEN_OBJECTS.match(text, position)
+    return found.end() if found else position
+
+
+def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | None) -> Pair | Unusable:
+    where = f"{source}: line {line}"
+    if isinstance(record, str):
+        return Unusable(f"line {line}", f"{where}: {record}")
+    folder = absolute(source).parent
+    paths = {name: _path(folder, record.get(name)) for name in _PATHS}
+    reference, render = paths["reference"], paths["render"]
+    given = "" if record.get("id") is None else str(record["id"]).strip()
+    name = given or (render.stem if render else f"line {line}")
+    if reference is None or render is None:
+        return Unusable(name, f"{where}: no {'render' if reference else 'reference'} file", reference, render)
+    return Pair(
+        name,
+        reference,
+        render,
+        out or render.parent,
+        reference_depth=paths["reference_depth"],
+        render_depth=paths["render_depth"],
+    )
+
+
+def _path(folder: Path, value: Any) -> Path | None:
+    if not isinstance(value, str) or not value.strip() or "\0" in value:
+        return None
+    text = value.strip()
+    slashed = text.strip('"').replace("\\", "/")  # as Windows's "Copy as path" gives it
+    spellings = [text, slashed, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))]
+    if slashed.startswith("~/"):
+        return path_from_text(slashed).expanduser()
+    choices = [folder / path_from_text(spelling) for spelling in spellings]
+    return absolute(next((path for path in choices if os.access(path, os.F_OK)), choices[1]))

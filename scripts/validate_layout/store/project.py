@@ -1,0 +1,155 @@
+"""The `projects/<name>/` folders that the sibling skills share. No other module knows their shape."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import absolute, natural_key, read_json
+from validate_layout.store.folders import pictures_under
+from validate_layout.store.results import RESULT_PATTERN
+from validate_layout.store.settings import Settings
+
+_UPSCALE = re.compile(r"(.+)_\d+k_\d{8}_\d{6}", re.IGNORECASE)
+_DEPTH_MAP = "depth_map.png"
+_METADATA = "metadata.json"
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def notes(self) -> Path:
+        return self.folder / "notes.md"
+
+    @property
+    def references_folder(self) -> Path:
+        return self.folder / "references"
+
+    @property
+    def renders_folder(self) -> Path:
+        return self.folder / "renders"
+
+    def settings(self) -> Settings:
+        return Settings(self.folder / "validate-layout.json")
+
+    def references(self) -> list[Path]:
+        return list(pictures_under(self.references_folder, deep=False))
+
+    def renders(self, under: Path | None = None) -> list[Path]:
+        """An upscale is left out while the render that it enlarges is there."""
+        found = list(pictures_under(under or self.renders_folder, skip={"videos"}))
+        stems = {path.stem for path in found}
+        return [
+            path for path in found if not ((upscale := _UPSCALE.fullmatch(path.stem)) and upscale[1] in stems)
+        ]
+
+    def find_reference(self, given: str | Path) -> Path:
+        return self._find(given, self.references_folder, self.references())
+
+    def find_render(self, given: str | Path) -> Path:
+        return self._find(given, self.renders_folder)
+
+    def find_mask(self, given: str | Path) -> Path:
+        """A path, or the `thing` of `references/masks/thing_mask.png`."""
+        masks = self.references_folder / "masks"
+        by_thing = masks / f"{given}_mask.png"
+        return by_thing if by_thing.is_file() else self._find(given, masks)
+
+    def depth_map(self, reference: Path) -> Path | None:
+        """The reference's depth map, if it has one. Older projects keep one map, outside a room's folder."""
+        own = self.depth_map_place(reference)
+        if own.is_file():
+            return own
+        flat = own.parent.parent / _DEPTH_MAP
+        if not flat.is_file():
+            return None
+        metadata = self.depth_metadata(flat)
+        source = Path(str(metadata.get("source_image") or "").replace("\\", "/")).stem
+        if owner := source or metadata.get("image_name"):
+            return flat if owner == reference.stem else None
+        return flat if self.references() == [reference] else None
+
+    def depth_map_place(self, reference: Path) -> Path:
+        """Where the reference's depth map belongs."""
+        return self.references_folder / "preprocessed" / reference.stem / _DEPTH_MAP
+
+    @staticmethod
+    def metadata_file(depth_map: Path) -> Path:
+        return depth_map.with_name(_METADATA)
+
+    def depth_metadata(self, depth_map: Path) -> dict[str, Any]:
+        """Empty where it is missing or broken: an agent wrote it freehand."""
+        with suppress(InputError):
+            if isinstance(metadata := read_json(self.metadata_file(depth_map)), dict):
+                return metadata
+        return {}
+
+    def saved_results(self) -> list[Path]:
+        folders = {self.renders_folder, self.settings().diff_folder or self.renders_folder}
+        found = {path for folder in folders for path in folder.rglob(RESULT_PATTERN)}
+        return sorted(found, key=lambda path: natural_key(str(path)))
+
+    def _find(self, given: str | Path, home: Path, known: list[Path] | None = None) -> Path:
+        """People name a file from where they stand, from the project, or by its bare name or stem."""
+        bases = [Path(), self.folder, home, self.folder.parent.parent]
+        if len(Path(given).parts) == 1:
+            bases.insert(0, home)
+        for base in bases:
+            if (base / given).exists():
+                return absolute(base / given)
+        wanted = str(given).casefold()
+        pictures = pictures_under(home) if known is None else known
+        alike = [path for path in pictures if wanted in (path.name.casefold(), path.stem.casefold())]
+        if len(alike) > 1:
+            raise InputError.about(given, f"could be {' or '.join(str(p.relative_to(home)) for p in alike)}")
+        if not alike:
+            raise InputError.about(given, f"no such file, here or in {home}")
+        return alike[0]
+
+
+def projects_folder(root: Path | None) -> Path:
+    """Without a root, the current folder's; from inside a project, the one that holds it."""
+    start = absolute(root or Path())
+    if not (start / "projects").is_dir():
+        for folder in (start, *(() if root else start.parents)):
+            if folder.name == "projects":
+                return folder
+    return start / "projects"
+
+
+def all_projects(root: Path | None) -> list[Project]:
+    folder = projects_folder(root)
+    found = [path for path in folder.glob("*") if path.is_dir() and not path.name.startswith(".")]
+    return [Project(path) for path in sorted(found, key=lambda path: natural_key(path.name))]
+
+
+def find_project(name: str, root: Path | None = None) -> Project:
+    """By its name, in any letter case, or by the path of its folder."""
+    known = all_projects(root)
+    exact = [project for project in known if project.name == name]
+    alike = exact or [project for project in known if project.name.casefold() == name.casefold()]
+    if len(alike) == 1:
+        return alike[0]
+    for base in (root or Path(), Path(), projects_folder(root)):
+        project = Project(absolute(base / name))
+        telltales = (project.references_folder, project.renders_folder)
+        if any(map(Path.is_dir, telltales)) or (
+            project.folder.parent.name == "projects" and project.folder.is_dir()
+        ):
+            return project
+    choice = f"there is {', '.join(project.name for project in known)}" if known else "check --root"
+    raise InputError.about(projects_folder(root) / name, f"no such project; {choice}")
+
+
+def project_of(path: Path) -> Project | None:
+    """The project that a file lies in. Many people keep all their code under some `projects/`."""
+    inside = (Project(folder) for folder in absolute(path).parents if folder.parent.name == "projects")
+    return next((project for project in inside if project.references_folder.is_dir()), None)

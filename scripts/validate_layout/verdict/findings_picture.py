@@ -1,0 +1,102 @@
+"""The sixth picture: reference and render in one frame, with the findings numbered on both."""
+
+import unicodedata
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from validate_layout.common.arrays import Pixels
+from validate_layout.measure.align.transform import pulled_back
+from validate_layout.measure.align.view import Study
+from validate_layout.model.measurement import DAMNING, DOUBTFUL, Finding, Measurement
+
+Colour = tuple[int, int, int]
+Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
+RED, AMBER, GREEN, BLUE = (205, 30, 30), (190, 110, 0), (20, 125, 60), (40, 100, 190)
+KEY = (("note", BLUE), ("doubt", AMBER), ("fault", RED))
+VERDICT_COLOURS = {"PASS": GREEN, "REVIEW": AMBER, "FAIL": RED}
+INK, PAPER, OUT_OF_VIEW = (25, 25, 25), (255, 255, 255), (200, 200, 200)
+MARGIN, ROW, BADGE = 12, 28, 12
+NARROWEST = 900
+
+
+def draw_findings(reference: Study, render: Study, measurement: Measurement) -> Pixels:
+    height, width = reference.shown.shape[:2]
+    font = ImageFont.load_default(18)
+    page_width = max(2 * width + 3 * MARGIN, NARROWEST)
+    captions = [
+        _wrapped(finding.text, font, page_width - 3 * MARGIN - 2 * BADGE) for finding in measurement.findings
+    ]
+    top = 2 * ROW + 2 * MARGIN
+    page = Image.new("RGB", (page_width, top + height + 2 * MARGIN + ROW * sum(map(len, captions))), PAPER)
+    pen = ImageDraw.Draw(page)
+    headline = (
+        f"{measurement.verdict}   layout score {measurement.score:.2f}   framing: {measurement.framing.kind}"
+    )
+    pen.text((MARGIN, MARGIN), headline, VERDICT_COLOURS[measurement.verdict], ImageFont.load_default(24))
+
+    right = float(page_width - MARGIN)
+    for label, colour in KEY if measurement.findings else ():
+        pen.text((right, MARGIN + 5), label, colour, font, anchor="ra")
+        right -= font.getlength(label) + 2 * MARGIN
+
+    panels = [("Reference", reference.shown), _render_panel(render, measurement, (width, height))]
+    for column, (title, pixels) in enumerate(panels):
+        left = MARGIN + column * (width + MARGIN)
+        pen.text((left, top - ROW + 3), title, INK, font)
+        page.paste(marked(pixels, measurement.findings, font), (left, top))
+
+    y = top + height + MARGIN
+    for number, (finding, rows) in enumerate(zip(measurement.findings, captions, strict=True), 1):
+        _badge(pen, (MARGIN + BADGE, y + BADGE), number, _colour(finding), font)
+        for row in rows:
+            pen.text((2 * MARGIN + 2 * BADGE, y + 1), row, INK, font)
+            y += ROW
+    return np.asarray(page)
+
+
+def _render_panel(render: Study, measurement: Measurement, size: tuple[int, int]) -> tuple[str, Pixels]:
+    titles = {"unknown": "Render (not aligned)", "mirrored": "Render, mirrored back"}
+    pixels, covered = pulled_back(render.shown, measurement.homography, size)
+    pixels[~covered] = OUT_OF_VIEW
+    return titles.get(measurement.framing.kind, "Render, aligned"), pixels
+
+
+def marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:
+    panel = Image.fromarray(pixels)
+    pen = ImageDraw.Draw(panel)
+    boxes = [np.array(finding.box) * np.tile(np.array(panel.size) - 1, 2) for finding in findings]
+    for finding, box in reversed(list(zip(findings, boxes, strict=True))):
+        pen.rectangle((box + np.array([-1, -1, 1, 1])).tolist(), outline=PAPER, width=5)
+        pen.rectangle(box.tolist(), outline=_colour(finding), width=3)
+    taken: list[tuple[float, float]] = []
+    for number, (finding, box) in enumerate(zip(findings, boxes, strict=True), 1):
+        x, y = np.clip(box[:2], BADGE + 2, np.array(panel.size) - BADGE - 2)
+        while any(abs(x - u) < 2 * BADGE and abs(y - v) < 2 * BADGE for u, v in taken):
+            y += 2 * BADGE + 2
+        taken.append((x, y))
+        _badge(pen, (x, y), number, _colour(finding), font)
+    return panel
+
+
+def _badge(
+    pen: ImageDraw.ImageDraw, centre: tuple[float, float], number: int, colour: Colour, font: Font
+) -> None:
+    x, y = centre
+    pen.ellipse((x - BADGE, y - BADGE, x + BADGE, y + BADGE), fill=colour, outline=PAPER)
+    pen.text((x + 1, y), str(number), PAPER, font, anchor="mm")
+
+
+def _colour(finding: Finding) -> Colour:
+    return RED if finding.severity >= DAMNING else AMBER if finding.severity >= DOUBTFUL else BLUE
+
+
+def _wrapped(text: str, font: Font, width: int) -> list[str]:
+    rows = [""]
+    # The built-in font has little beyond ASCII.
+    for word in unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().split():
+        if rows[-1] and font.getlength(f"{rows[-1]} {word}") > width:
+            rows.append("")
+        rows[-1] = f"{rows[-1]} {word}".lstrip()
+    return rows
