@@ -12,8 +12,7 @@ from evals.rooms.draw import Room, Shot, draw
 from evals.rooms.furniture import Piece, bulk, curtains, furnish, has_room, random_piece
 from evals.rooms.scene import Rng
 from evals.rooms.textures import noise
-from validate_layout.common.boxes import area
-from validate_layout.model.measurement import WHOLE_PICTURE, Box
+from validate_layout.common.boxes import WHOLE_PICTURE, Box, area
 
 REFRAMED = ("cropped", "zoomed", "stretched", "outpainted", "levelled")
 FAITHFUL = (

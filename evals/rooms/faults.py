@@ -10,8 +10,7 @@ from evals.rooms.furniture import build_pieces
 from evals.rooms.raycast import cast
 from evals.rooms.scene import WALLS, Camera, Opening, Rng, Shell
 from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import area
-from validate_layout.model.measurement import Box
+from validate_layout.common.boxes import Box, area
 
 GLANCE = (96, 64)  # the size at which visibility is checked
 NARROWEST = 3.25  # metres: room for the widest sofa and the rug

@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from validate_layout.common.boxes import area, shared_area
+from validate_layout.common.boxes import Box, area, shared_area
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import read_text
-from validate_layout.model.measurement import Box
 
 
 @dataclass(frozen=True)

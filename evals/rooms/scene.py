@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.model.measurement import WHOLE_PICTURE, Box
+from validate_layout.common.boxes import WHOLE_PICTURE, Box
 
 Point: TypeAlias = tuple[float, float, float]
 Span: TypeAlias = tuple[float, float]

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from validate_layout.model.measurement import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.common.boxes import WHOLE_PICTURE
+from validate_layout.model.finding import Finding
+from validate_layout.model.measurement import Framing, Measurement
 from validate_layout.run.request import Options
 from validate_layout.verdict.ssim import decide
 

@@ -13,7 +13,7 @@ from evals.rooms.labelled import is_on
 from validate_layout.measure.align.transform import project
 from validate_layout.measure.pair import clear_best, measure, resemblance, study
 from validate_layout.measure.score import verdict_of
-from validate_layout.model.measurement import DOUBTFUL
+from validate_layout.model.finding import DOUBTFUL
 from validate_layout.verdict.findings_picture import GREEN, RED, draw_findings
 
 SEEDS = (900, 901, 902)

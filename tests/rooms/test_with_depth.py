@@ -1,6 +1,5 @@
 """The pictures' measurement is given by hand here, so that each test shows what depth alone changes."""
 
-from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -12,12 +11,14 @@ from evals.rooms.estimator import estimated_depth
 from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
+from validate_layout.common.boxes import WHOLE_PICTURE
 from validate_layout.measure.decide import concluded
 from validate_layout.measure.depth.file import depth_map
 from validate_layout.measure.depth.with_depth import with_depth
 from validate_layout.measure.pair import study
 from validate_layout.measure.score import score_of, verdict_of
-from validate_layout.model.measurement import DAMNING, DOUBTFUL, WHOLE_PICTURE, Finding, Framing
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.measurement import Framing
 from validate_layout.present.depth_picture import draw_depth
 from validate_layout.verdict.measured_words import Hit, finding_for
 

@@ -1,9 +1,11 @@
 """Boxes in fractions of the reference, and words for where they are."""
 
-import numpy as np
+from typing import TypeAlias
 
 from validate_layout.common.arrays import Floats
-from validate_layout.model.measurement import Box
+
+Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
+WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 
 
 def clipped(box: Box) -> Box:
@@ -13,7 +15,7 @@ def clipped(box: Box) -> Box:
 
 def box_around(points: Floats, least_side: float = 0.04) -> Box:
     low, high = points.min(axis=0), points.max(axis=0)
-    grow = np.maximum(least_side - (high - low), 0) / 2
+    grow = (least_side - (high - low)).clip(min=0) / 2
     return clipped((low[0] - grow[0], low[1] - grow[1], high[0] + grow[0], high[1] + grow[1]))
 
 

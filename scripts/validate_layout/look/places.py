@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import WHOLE_PICTURE, Box
 from validate_layout.common.packet import Place
 from validate_layout.measure.align.transform import project
-from validate_layout.model.measurement import WHOLE_PICTURE, Box
 
 PLACES = 6  # always, or their number would give the verdict away; two sheets hold them
 MOST_DOUBTFUL = 4

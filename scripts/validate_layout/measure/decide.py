@@ -1,10 +1,11 @@
 """From evidence to a measurement."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec import structs
 
 from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import same_place
+from validate_layout.common.boxes import WHOLE_PICTURE, same_place
 from validate_layout.measure.align.fit import Alignment
 from validate_layout.measure.evidence.gather import Evidence
 from validate_layout.measure.evidence.overall import Overall
@@ -13,7 +14,8 @@ from validate_layout.measure.findings import rule_hits, strongest_of_each_rule, 
 from validate_layout.measure.framing import mismatch
 from validate_layout.measure.rules import RULES, Rule
 from validate_layout.measure.score import FAIL_BELOW, overall_severity, score_of, verdict_of
-from validate_layout.model.measurement import DOUBTFUL, WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.model.finding import DOUBTFUL, Finding
+from validate_layout.model.measurement import Framing, Measurement
 from validate_layout.verdict import measured_words as words
 from validate_layout.verdict.advice import advise
 
@@ -39,7 +41,7 @@ def decide(
     if found.reference_structure < LEAST_STRUCTURE:
         text = "The reference shows too few straight edges of the room to judge a render by."
         unjudged = Finding("too_little_structure", WHOLE_PICTURE, CANNOT_TELL, text)
-        framing = replace(framing, kind="unknown") if mismatch(fit) >= DOUBTFUL else framing
+        framing = structs.replace(framing, kind="unknown") if mismatch(fit) >= DOUBTFUL else framing
         if framing.visible_share >= LEAST_VISIBLE:
             return concluded(score_of([CANNOT_TELL]), framing, [unjudged], fit.homography)
 
@@ -61,7 +63,9 @@ def decide(
     if framing.kind in ("moved", "unknown"):
         # Out of line, everything seems to have moved: no one place is worse than the misfit itself.
         cap = max(finding.severity for finding in limits)
-        structure = [replace(finding, severity=finding.severity * min(cap, 0.8)) for finding in structure[:3]]
+        structure = [
+            structs.replace(finding, severity=finding.severity * min(cap, 0.8)) for finding in structure[:3]
+        ]
         furniture = []
     if framing.kind == "moved":
         score = FAIL_BELOW + 0.01 + score / 2

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from validate_layout.common.boxes import area, box_around, same_place, shared_area, union
+from validate_layout.common.boxes import Box, area, box_around, same_place, shared_area, union
 from validate_layout.measure.evidence.gather import Evidence
 from validate_layout.measure.rules import RULES, Rule
 from validate_layout.measure.score import joint_severity
-from validate_layout.model.measurement import DOUBTFUL, Box, Finding
+from validate_layout.model.finding import DOUBTFUL, Finding
 from validate_layout.verdict import measured_words as words
 from validate_layout.verdict.measured_words import Hit
 

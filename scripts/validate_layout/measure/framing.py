@@ -7,7 +7,8 @@ from validate_layout.measure.align.transform import project, unit_grid, visible_
 from validate_layout.measure.align.view import Study
 from validate_layout.measure.align.viewpoint import shows_parallax, sideways_warp
 from validate_layout.measure.evidence.ramp import ramp
-from validate_layout.model.measurement import DAMNING, Framing, FramingKind
+from validate_layout.model.finding import DAMNING
+from validate_layout.model.measurement import Framing, FramingKind
 
 # Image models drift by about this share of the picture without meaning to reframe it.
 DRIFT = 0.02

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from validate_layout.common.arrays import Mask
+from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import absolute
-from validate_layout.model.measurement import Box
 from validate_layout.run.request import Region
 
 _MASK_SIDE = 1000

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Mask
+from validate_layout.common.boxes import WHOLE_PICTURE
 from validate_layout.common.scene import scene_metrics, suspicions
 from validate_layout.measure.align.fit import align
 from validate_layout.measure.align.view import Study, study
@@ -13,7 +14,8 @@ from validate_layout.measure.decide import concluded, decide
 from validate_layout.measure.evidence.gather import gather
 from validate_layout.measure.evidence.sides import overlay
 from validate_layout.measure.framing import framing_of
-from validate_layout.model.measurement import WHOLE_PICTURE, Finding, Framing, Measurement
+from validate_layout.model.finding import Finding
+from validate_layout.model.measurement import Framing, Measurement
 
 __all__ = ["Study", "clear_best", "measure", "resemblance", "study"]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from validate_layout.measure.evidence.overall import Overall
 from validate_layout.measure.rules import logistic
-from validate_layout.model.measurement import DAMNING, DOUBTFUL, Verdict
+from validate_layout.model.finding import DAMNING, DOUBTFUL
+from validate_layout.model.measurement import Verdict
 
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
 # The log-odds of a changed room: per unit of lines kept, per e-fold of new uprights, and the offset.

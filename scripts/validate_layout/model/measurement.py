@@ -3,31 +3,21 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
+
 from validate_layout.common.arrays import Floats
+from validate_layout.model.finding import Finding
 
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
-Box: TypeAlias = tuple[float, float, float, float]
 
 ALGORITHM_VERSION = 1  # raise it when a pair can get another measurement, so that saved results are redone
-WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
-# A finding of this severity alone leaves a render to REVIEW, and one of that severity fails it.
-DOUBTFUL, DAMNING = 0.45, 0.91
 
 
-@dataclass(frozen=True)
-class Framing:
+class Framing(Struct, frozen=True):
     kind: FramingKind
     scale: float  # above 1, the render is zoomed in
     visible_share: float  # of the reference, inside the render
-
-
-@dataclass(frozen=True)
-class Finding:
-    kind: str
-    box: Box  # on the reference
-    severity: float  # 0 to 1
-    text: str
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from validate_layout.common.console import printable
 from validate_layout.common.files import natural_key
-from validate_layout.model.measurement import DOUBTFUL
+from validate_layout.model.finding import DOUBTFUL
 from validate_layout.present.notes_entry import as_text, name_of
 from validate_layout.present.summary import short_path
 from validate_layout.run.request import Result

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
-from validate_layout.model.measurement import Box
 
 Result: TypeAlias = dict[str, Any]  # docs/results.md has its keys
 Region: TypeAlias = Box | Path  # where change is allowed: a box, or a mask picture

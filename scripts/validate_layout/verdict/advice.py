@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from validate_layout.common.boxes import place
-from validate_layout.model.measurement import DOUBTFUL, Finding, Framing, Verdict
+from validate_layout.model.finding import DOUBTFUL, Finding
+from validate_layout.model.measurement import Framing, Verdict
 
 _STRENGTH = "Raise the control strength and render again."
 _DEPTH = "Add a depth control, or raise its strength, and render again."

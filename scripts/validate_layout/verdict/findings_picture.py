@@ -8,7 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 from validate_layout.common.arrays import Pixels
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.align.view import Study
-from validate_layout.model.measurement import DAMNING, DOUBTFUL, Finding, Measurement
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.measurement import Measurement
 
 Colour = tuple[int, int, int]
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import centre, place, way
+from validate_layout.common.boxes import Box, centre, place, way
 from validate_layout.measure.evidence.furniture import Displaced
 from validate_layout.measure.evidence.overall import Patch
-from validate_layout.model.measurement import DOUBTFUL, Box, Finding
+from validate_layout.model.finding import DOUBTFUL, Finding
 
 OPENINGS = {
     "window": "A bright opening",

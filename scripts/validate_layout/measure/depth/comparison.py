@@ -11,7 +11,7 @@ from validate_layout.measure.align.field import blur
 from validate_layout.measure.depth.look import Look, look_alike
 from validate_layout.measure.depth.pair import SIZE, DepthPair
 from validate_layout.measure.depth.walls import Walls, find_walls
-from validate_layout.model.measurement import DAMNING, DOUBTFUL
+from validate_layout.model.finding import DAMNING, DOUBTFUL
 
 # The severities of depth's findings: one fails a render, one leaves it to REVIEW, one decides nothing.
 CERTAIN, LIKELY, SLIGHT = (DAMNING + 1) / 2, (DOUBTFUL + DAMNING) / 2, DOUBTFUL / 2

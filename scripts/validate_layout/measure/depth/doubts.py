@@ -1,11 +1,11 @@
 """Weighs each of the pictures' doubts again, by what the depth maps show at its place."""
 
-from dataclasses import replace
+from msgspec import structs
 
 from validate_layout.measure.depth.comparison import LIKELY, Comparison, Side
 from validate_layout.measure.depth.places import Place, place_at
 from validate_layout.measure.score import joint_severity
-from validate_layout.model.measurement import DAMNING, Finding
+from validate_layout.model.finding import DAMNING, Finding
 from validate_layout.verdict.measured_words import OPENINGS
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
@@ -25,7 +25,7 @@ def is_about_an_opening(finding: Finding) -> bool:
 def reconsidered(finding: Finding, maps: Comparison, *, same_walls: bool) -> Finding:
     """Nearer means hidden, not removed. Flat clears no opening: glass and doors are often read as wall."""
     if finding.kind == VAGUE and same_walls:
-        return replace(finding, severity=finding.severity * SETTLED)
+        return structs.replace(finding, severity=finding.severity * SETTLED)
     if finding.kind not in STRUCTURE:
         return finding
     sides = maps.reference, maps.render
@@ -36,7 +36,9 @@ def reconsidered(finding: Finding, maps: Comparison, *, same_walls: bool) -> Fin
     if reason := _hidden(finding, place, here, there):
         if finding.kind == "structure_lost" and finding.severity >= DAMNING and place.standing_there < MOSTLY:
             # A fireplace or a stair stands before the wall as a cabinet does.
-            return replace(finding, severity=LIKELY, text=f"{finding.text} It stood in front of the wall.")
+            return structs.replace(
+                finding, severity=LIKELY, text=f"{finding.text} It stood in front of the wall."
+            )
         return Finding("hidden", finding.box, finding.severity * EXPLAINED, reason)
     same_walls = same_walls and place.same_ceiling
     if place.same_opening:
@@ -83,4 +85,6 @@ def _opening(finding: Finding, place: Place, *, same_walls: bool) -> Finding:
 
 
 def _noted(finding: Finding, severity: float, shown: str) -> Finding:
-    return replace(finding, severity=severity, text=f"{finding.text} There the depth maps show {shown}.")
+    return structs.replace(
+        finding, severity=severity, text=f"{finding.text} There the depth maps show {shown}."
+    )

@@ -7,7 +7,7 @@ import numpy as np
 from validate_layout.common.arrays import Mask
 from validate_layout.common.boxes import place
 from validate_layout.measure.depth.comparison import CERTAIN, SLIGHT, Comparison, Side, regions
-from validate_layout.model.measurement import Finding
+from validate_layout.model.finding import Finding
 
 SMALLEST_PIECE = 0.015  # of the picture; a restyle adds and drops smaller things as it likes
 CLEAR_OF_THE_WALL = 0.08  # of the room's depth: a piece in a new shape differs by less

@@ -26,7 +26,7 @@ from validate_layout.measure.depth.look import (
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
-from validate_layout.model.measurement import Finding
+from validate_layout.model.finding import Finding
 
 SMALLEST = 0.004  # of the picture
 SHORTEST = 0.08  # of its height; lower gaps are those between furniture

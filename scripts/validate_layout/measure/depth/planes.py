@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.common.boxes import place
+from validate_layout.common.boxes import WHOLE_PICTURE, place
 from validate_layout.measure.depth.comparison import (
     CERTAIN,
     LIKELY,
@@ -20,7 +20,7 @@ from validate_layout.measure.depth.comparison import (
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
-from validate_layout.model.measurement import WHOLE_PICTURE, Finding
+from validate_layout.model.finding import Finding
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05

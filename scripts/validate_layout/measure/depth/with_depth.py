@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec import structs
 
 from validate_layout.common.arrays import Mask
 from validate_layout.common.boxes import same_place
@@ -17,7 +18,8 @@ from validate_layout.measure.depth.pair import pair_up
 from validate_layout.measure.depth.planes import moved_planes, shell_agrees
 from validate_layout.measure.depth.values import DepthMap
 from validate_layout.measure.score import joint_severity, score_of
-from validate_layout.model.measurement import DOUBTFUL, Finding, Measurement
+from validate_layout.model.finding import DOUBTFUL, Finding
+from validate_layout.model.measurement import Measurement
 
 _LEAST_SCORE = 1e-6  # keeps logarithms finite
 
@@ -65,7 +67,7 @@ def _joined(findings: list[Finding], sensed: Finding) -> list[Finding]:
     both = max(twin, sensed, key=lambda finding: finding.severity)
     if twin.kind in STRUCTURE:
         least = CERTAIN if twin.severity >= DOUBTFUL else 0.0  # two independent doubts make a fault
-        both = replace(both, severity=max(least, joint_severity([twin.severity, sensed.severity])))
+        both = structs.replace(both, severity=max(least, joint_severity([twin.severity, sensed.severity])))
     return [both if seen is twin else seen for seen in findings]
 
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import Box
 from validate_layout.measure.align.lines import directions
 from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.evidence.trace import TracedLines, bulk
-from validate_layout.model.measurement import Box
 
 CELLS = 48
 PIECE = 13  # cells across a piece of furniture

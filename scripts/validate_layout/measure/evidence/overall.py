@@ -7,12 +7,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import Box
 from validate_layout.measure.align.field import sample
 from validate_layout.measure.align.lines import lengths
 from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.evidence.sides import Overlay, Side
 from validate_layout.measure.evidence.trace import TracedLines, bulk
-from validate_layout.model.measurement import Box
 
 COLUMNS = 40
 OPENING_WIDTH = 7  # columns

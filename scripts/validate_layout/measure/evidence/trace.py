@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.boxes import Box
 from validate_layout.measure.align.field import doubled, sample, sample_planes
 from validate_layout.measure.align.lines import directions, lengths, normals
 from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.evidence.sides import Side
-from validate_layout.model.measurement import Box
 
 STRETCHES = 6
 POINTS = 3 * STRETCHES

@@ -1,0 +1,28 @@
+"""One thing that differs between the photo and the render."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from validate_layout.common.boxes import WHOLE_PICTURE, Box
+
+Change: TypeAlias = Literal["removed", "added", "moved", "resized", "replaced", "hidden", "changed"]
+
+# The least severity that by itself leaves a render to REVIEW, and the least that fails it.
+DOUBTFUL, DAMNING = 0.45, 0.91
+NOTED = 0.3  # a severity that is worth a line and decides nothing
+
+
+class Finding(Struct, frozen=True):
+    """The fields say what it is. `text` is made from them last, for people, and no code reads it."""
+
+    kind: str = ""
+    box: Box = WHOLE_PICTURE  # in fractions of the reference
+    severity: float = 1.0  # 0 to 1
+    text: str = ""
+    element: str | None = None  # a kind of element or an aspect, where eyes have named one
+    change: Change | None = None
+    source: Literal["measured", "seen"] = "measured"
+    name: str | None = None  # what a look calls it, such as "window on the left wall"
+    growth: tuple[float, float] | None = None  # width and height in the render, over those in the reference
+    shift: tuple[float, float] | None = None  # right and down, in fractions of the reference
