@@ -1,5 +1,6 @@
 """The pictures' measurement is given by hand here, so that each test shows what depth alone changes."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
