@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import argparse
 import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import nullcontext
+from contextlib import closing
 from pathlib import Path
 
 from validate_layout.common import dependencies
 from validate_layout.common.dependencies import REQUIREMENTS, SKILL_FOLDER, python_of
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.files import cache_folder
-from validate_layout.common.locks import locked
 
 
 def main() -> int:
@@ -43,8 +43,10 @@ def main() -> int:
 def set_up(environment: Path, wanted: str) -> Path:
     """Running it again repairs an environment that has lost a package."""
     python = python_of(environment)
-    # On Windows the lock would need a library that is not installed yet.
-    with nullcontext() if sys.platform == "win32" else locked(environment):
+    environment.parent.mkdir(parents=True, exist_ok=True)
+    # One set-up at a time. SQLite has the only lock in the standard library that works on every system.
+    with closing(sqlite3.connect(f"{environment}.lock", timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
         if not dependencies.is_ready(environment):
             print(f"Installing into {environment}. This takes about a minute, once.", file=sys.stderr)
             create(environment)

@@ -65,7 +65,7 @@ def run(name: str, argv: Sequence[str] | None = None) -> int:
         return console.EXIT_PIPE_CLOSED
     except ImportError as error:
         console.tell(f"error: {dependencies.advice(error)}")
-        return console.EXIT_ERROR
+        return console.EXIT_OK if name == "preflight" else console.EXIT_ERROR
     except (InputError, OSError, MemoryError) as error:
         console.tell(f"error: {console.printable(describe(error))}")
         return console.EXIT_ERROR

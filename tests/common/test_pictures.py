@@ -116,7 +116,7 @@ BAD = {
     "Git LFS": b"version https://git-lfs.github.com/spec/v1",
     "too small": encoded(CLEAN.resize((500, 63)), "PNG"),
     "too large .* 20000x15000": png_header(20000, 15000),
-    "too large": png_header(90000, 90000),
+    "too large .* 90000x90000": png_header(90000, 90000),
     **{
         f"the {kind} data is cut off": encoded(CLEAN, kind)[:-200]
         for kind in ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF")
@@ -124,7 +124,6 @@ BAD = {
 }
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize("cause", BAD)
 def test_a_bad_file_is_named_with_its_cause(holding, cause):
     with pytest.raises(InputError, match=f"é.png: .*{cause}"):

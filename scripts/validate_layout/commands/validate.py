@@ -12,7 +12,8 @@ from validate_layout.common.batch import add_jobs_option
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, add_fal_options
 from validate_layout.common.files import absolute, is_picture_name
-from validate_layout.measure.ignore import parse_region, read_mask
+from validate_layout.common.regions import parse_region
+from validate_layout.measure.ignore import read_mask
 from validate_layout.run.batch import reviewed, validate_pairs
 from validate_layout.run.delivery import Delivery
 from validate_layout.run.depth.pairs import PairDepth, with_named_depth

@@ -25,6 +25,7 @@ _PACKAGE_OF_MODULE = {
     "fal_client": "fal-client",
     "httpx": "httpx",
     "msgspec": "msgspec",
+    "chardet": "chardet",
     "filelock": "filelock",
     "jinja2": "jinja2",
     "tqdm": "tqdm",

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import json
+import math
 import os
 import platform
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from validate_layout.common.errors import InputError
 
@@ -20,6 +22,9 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
 _PICTURE_SUFFIXES |= {".bmp", ".gif"}
 _ABANDONED_AFTER_SECONDS = 3600
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DEEPEST_JSON = 100
+_T = TypeVar("_T")
 
 
 def is_picture_name(name: str | os.PathLike[str]) -> bool:
@@ -28,17 +33,19 @@ def is_picture_name(name: str | os.PathLike[str]) -> bool:
     return path.suffix.lower() in _PICTURE_SUFFIXES and not path.name.startswith(".")
 
 
-def open_to_read(path: Path) -> BinaryIO:
+def open_to_read(path: Path, name: str | None = None) -> BinaryIO:
+    """`name` stands for the path in messages."""
+    name = name or os.fspath(path)
     try:
         return path.open("rb")
     except FileNotFoundError:
-        raise InputError.about(path, "no such file") from None
+        raise InputError.about(name, "no such file") from None
     except IsADirectoryError:
-        raise InputError.about(path, "is a folder, not a file") from None
+        raise InputError.about(name, "is a folder, not a file") from None
     except OSError as error:
-        raise InputError.about(path, f"can't be read ({error.strerror})") from None
+        raise InputError.about(name, f"can't be read ({error.strerror})") from None
     except ValueError:
-        raise InputError(f"{os.fspath(path)!r}: not a possible file name") from None
+        raise InputError(f"{name!r}: not a possible file name") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -47,27 +54,75 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8 or UTF-16 with or without a BOM, else Windows-1252; every line end becomes LF."""
+    """Unicode with or without a BOM, or Windows-1252; every line end becomes LF."""
     data = read_bytes(path)
-    try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            text = data.decode("utf-16")
-        elif b"\0" in data[:2]:
-            text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-        else:
-            text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(_codec_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes) -> str:
+    """The codec in which to append to `data`. It writes no BOM.
+
+    ASCII stands for any older code page: we can't know which, and it is right in all of them.
+    """
+    codec = _codec_of(data)
+    if codec in ("utf-16", "utf-32"):
+        return f"{codec}-le" if data.startswith(b"\xff") else f"{codec}-be"
+    return "ascii" if codec == "cp1252" else codec.removesuffix("-sig")
+
+
+def _codec_of(data: bytes) -> str:
+    # UTF-8, which is all that we write, must read without a library: preflight has none.
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf-8-sig"
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path)
+
+
+def parse_json(text: str, name: str | os.PathLike[str]) -> Any:
+    """No number in the result is too large for a float, and no nesting too deep for Python to walk."""
     try:
-        return json.loads(read_text(path))
+        value = json.loads(text, parse_int=partial(_number, int), parse_float=partial(_number, float))
     except json.JSONDecodeError as error:
-        raise InputError.about(path, f"not valid JSON at line {error.lineno} ({error.msg})") from None
+        place = f" at line {error.lineno}" if "\n" in text else ""
+        raise InputError.about(name, f"not valid JSON{place} ({error.msg})") from None
+    except OverflowError:
+        raise InputError.about(name, "not usable JSON (a number is too large)") from None
     except RecursionError:
-        raise InputError.about(path, "not usable JSON (nested too deeply)") from None
+        raise InputError.about(name, "not usable JSON (nested too deeply)") from None
+    level = [value]
+    for _ in range(_DEEPEST_JSON):
+        groups = (item.values() if isinstance(item, dict) else item for item in level if _is_group(item))
+        if not (level := list(chain.from_iterable(groups))):
+            return value
+    raise InputError.about(name, "not usable JSON (nested too deeply)")
+
+
+def _is_group(value: object) -> bool:
+    return isinstance(value, (dict, list))
+
+
+def _number(kind: Callable[[str], float], digits: str) -> float:
+    if math.isinf(float(digits)):
+        raise OverflowError
+    return kind(digits)
+
+
+def convert(value: Any, type: type[_T], name: str | os.PathLike[str], *, strict: bool = True) -> _T:
+    """Parsed JSON as `type`. Unless `strict`, "3" may stand for 3."""
+    import msgspec
+
+    try:
+        return msgspec.convert(value, type, strict=strict)
+    except (msgspec.ValidationError, OverflowError, UnicodeError) as error:
+        cause, _, field = str(error).replace("`", "").partition(" - at ")
+        place = f"{field.replace('$.', '').replace('$', '')}: " if field else ""
+        raise InputError.about(name, f"{place}{cause[:1].lower()}{cause[1:200]}") from None
 
 
 def write_bytes(path: Path, data: bytes | memoryview) -> None:
@@ -137,7 +192,12 @@ def content_hash(path: Path) -> str:
 def absolute(path: str | os.PathLike[str]) -> Path:
     """Links stay links, so that what is written beside a linked file lands where the user looks."""
     whole = Path(path).absolute()
-    return whole.parent.resolve() / whole.name if ".." in whole.parts else whole
+    return resolved(whole.parent) / whole.name if ".." in whole.parts else whole
+
+
+def resolved(path: Path) -> Path:
+    """As `Path.resolve`, which raises RuntimeError at a link loop. Opening the path names that fault."""
+    return Path(os.path.realpath(path))
 
 
 def path_from_text(text: str) -> Path:

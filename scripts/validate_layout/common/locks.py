@@ -1,35 +1,27 @@
-"""Lets processes take turns at a file. The system frees the lock of a process that is killed."""
+"""Lets processes and threads take turns at a folder. The system frees the lock of a killed process."""
 
 import os
-import sys
+import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
+
+_held: set[tuple[int, int, str]] = set()  # process, thread and folder
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Not re-entrant, and it covers the other files of that folder too."""
-    folder = path.resolve().parent
-    folder.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        if not _lock_folder(folder, stack):
-            from filelock import FileLock
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder if need be. A thread that holds the lock may take it again."""
+    from filelock import FileLock
 
-            stack.enter_context(FileLock(folder / ".validate-layout.lock"))
+    holder = (os.getpid(), threading.get_ident(), os.path.realpath(folder))
+    if holder in _held:
         yield
-
-
-def _lock_folder(folder: Path, stack: ExitStack) -> bool:
-    """This leaves no lock file among the user's files, but Windows and NFS can't do it."""
-    if sys.platform == "win32":
-        return False
-    import fcntl
-
-    try:
-        descriptor = os.open(folder, os.O_RDONLY)
-        stack.callback(os.close, descriptor)
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-    except OSError:
-        return False
-    return True
+        return
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".validate-layout.lock", mode=0o666):  # colleagues share project folders
+        _held.add(holder)
+        try:
+            yield
+        finally:
+            _held.discard(holder)

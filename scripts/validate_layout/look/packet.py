@@ -8,9 +8,10 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.packet import Picture, prompt_from_page
+from validate_layout.common.regions import checked_box
 from validate_layout.look.places import choose_places
 from validate_layout.measure.align.transform import pulled_back
-from validate_layout.measure.ignore import checked_box, ignore_mask
+from validate_layout.measure.ignore import ignore_mask
 from validate_layout.present import shown
 from validate_layout.run.request import Result
 

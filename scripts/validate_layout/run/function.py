@@ -9,7 +9,7 @@ from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
 from validate_layout.common.files import absolute
-from validate_layout.measure.ignore import checked_box, parse_region
+from validate_layout.common.regions import checked_box, parse_region
 from validate_layout.run.batch import reviewed
 from validate_layout.run.depth.pairs import PairDepth
 from validate_layout.run.pair import judge

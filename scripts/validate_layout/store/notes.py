@@ -32,7 +32,7 @@ class NotesFile:
     def append(self, key: str, entry: str) -> bool:
         """Add an entry in the file's own encoding and line ends, unless `key` is there already."""
         try:
-            with locked(self.path), FileIO(self.path, "a+") as file:
+            with locked(self.path.resolve().parent), FileIO(self.path, "a+") as file:
                 if _state(file) != self._seen_state:
                     self._read(file)
                 is_new = key not in self._keys

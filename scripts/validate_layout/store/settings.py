@@ -16,7 +16,7 @@ from validate_layout.common.files import (
     write_json,
 )
 from validate_layout.common.locks import locked
-from validate_layout.measure.ignore import checked_box
+from validate_layout.common.regions import checked_box
 from validate_layout.run.request import SCHEMA, Region
 
 
@@ -86,7 +86,7 @@ class Settings:
 
     @contextmanager
     def _editing(self) -> Iterator[dict[str, Any]]:
-        with locked(self.path):
+        with locked(self.path.resolve().parent):
             before = self._read()  # another run may have written since we read
             self._values = deepcopy(before)
             yield self._values
