@@ -19,7 +19,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.pictures import read_photo, write_png
 from validate_layout.measure import classic
 from validate_layout.measure.pair import measure, study
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import Measurement, verdict_of
 from validate_layout.verdict.findings_picture import draw_findings
 
 TILE, COLUMNS = (640, 400), 3
@@ -40,7 +40,7 @@ def run_pair(pair: LabelledPair) -> Outcome:
     plain = classic.compare(
         classic.layers(cv2.resize(reference, render.shape[1::-1])), classic.layers(render)
     )
-    is_wrong = measurement.verdict == ("PASS" if pair.changed else "FAIL")
+    is_wrong = verdict_of(measurement.score) == ("PASS" if pair.changed else "FAIL")
     tile = _tile(draw_findings(*studies, measurement), pair) if is_wrong else None
     return Outcome(measurement, plain.ssim, plain.edge_iou, tile)
 
@@ -81,7 +81,8 @@ def main() -> None:
     print(f"{len(pairs)} pairs, {sum(pair.changed for pair in pairs)} changed, {len(set(sources))} sources")
     print(table(columns, sources), end="\n\n")
     counts = Counter(
-        (pair.kind, outcome.measurement.verdict) for pair, outcome in zip(pairs, outcomes, strict=True)
+        (pair.kind, verdict_of(outcome.measurement.score))
+        for pair, outcome in zip(pairs, outcomes, strict=True)
     )
     for kind in dict.fromkeys(pair.kind for pair in pairs if pair.kind):
         print(

@@ -19,6 +19,7 @@ from validate_layout.common.pictures import read_photo
 from validate_layout.measure.depth.file import read_depth
 from validate_layout.measure.depth.with_depth import with_depth
 from validate_layout.measure.pair import measure, study
+from validate_layout.model.measurement import verdict_of
 
 SIDES = ("reference", "render")
 
@@ -40,7 +41,9 @@ def judge(row: dict[str, Any], folder: Path) -> Outcome:
     middle = time.process_time()
     both = with_depth(alone, reference_depth, render_depth, studies=studies)
     seconds = (middle - start, time.process_time() - middle)
-    return Outcome(row["id"], row["shell"] == "changed", (alone.verdict, both.verdict), seconds)
+    return Outcome(
+        row["id"], row["shell"] == "changed", (verdict_of(alone.score), verdict_of(both.score)), seconds
+    )
 
 
 def table(outcomes: list[Outcome]) -> str:

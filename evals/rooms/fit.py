@@ -23,12 +23,12 @@ from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import box_around
 from validate_layout.common.pictures import read_photo
 from validate_layout.measure.align.fit import Alignment, align
-from validate_layout.measure.decide import decide
 from validate_layout.measure.evidence.gather import Evidence, gather
 from validate_layout.measure.evidence.sides import overlay
 from validate_layout.measure.framing import framing_of
 from validate_layout.measure.pair import study
 from validate_layout.measure.rules import RULES, Rule
+from validate_layout.measure.weigh import weigh
 from validate_layout.model.measurement import Framing, Measurement
 
 FOLDS = 5
@@ -61,7 +61,7 @@ class Seen:
         return zlib.crc32(self.pair.source.encode()) % FOLDS
 
     def decided(self, rules: dict[str, Rule]) -> Measurement:
-        return decide(self.evidence, self.fit, self.framing, keep_furniture=False, rules=rules)
+        return weigh(self.evidence, self.fit, self.framing, keep_furniture=False, rules=rules)
 
 
 def see(pair: LabelledPair) -> Seen:

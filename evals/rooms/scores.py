@@ -7,7 +7,7 @@ import numpy as np
 
 from evals.rooms.labelled import LabelledPair, is_on
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import Measurement, verdict_of
 
 RESAMPLES = 1000
 
@@ -35,7 +35,7 @@ def judged(pairs: Sequence[LabelledPair], measurements: Sequence[Measurement]) -
     return Judged(
         np.array([pair.changed for pair in pairs]),
         np.array([measured.score for measured in measurements]),
-        np.array([measured.verdict for measured in measurements]),
+        np.array([verdict_of(measured.score) for measured in measurements]),
         np.array(located, float),
     )
 

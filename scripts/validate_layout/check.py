@@ -12,12 +12,14 @@ from validate_layout.measure import classic
 from validate_layout.measure.ignore import ignore_mask
 from validate_layout.measure.pair import Study, measure, study
 from validate_layout.measure.reference import Reference, reference_at
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import Measurement, verdict_of
 from validate_layout.present.diff_pictures import write_diff_pictures
 from validate_layout.run.request import Options, Pair, Result
 from validate_layout.store.results import DEPTH_PICTURE
 from validate_layout.verdict import ssim as gate
+from validate_layout.verdict.advice import advise
 from validate_layout.verdict.findings_picture import draw_findings
+from validate_layout.verdict.measured_words import sentence
 
 if TYPE_CHECKING:
     from validate_layout.measure.depth.pair_maps import Maps
@@ -71,7 +73,12 @@ def _read_maps(pair: Pair, options: Options, measurement: Measurement) -> tuple[
     from validate_layout.measure.depth.pair_maps import read_maps
 
     try:
-        return read_maps(pair.maps, (pair.reference_depth, pair.render_depth), options)
+        return read_maps(
+            pair.maps,
+            (pair.reference_depth, pair.render_depth),
+            required=options.require_depth,
+            near=options.depth_near,
+        )
     except InputError as error:
         if not gate.fails_any_gate(measurement):
             raise
@@ -117,7 +124,7 @@ def _classic_numbers(
 def _layout_figures(measurement: Measurement) -> Result:
     framing = measurement.framing
     return {
-        "layout_verdict": measurement.verdict,
+        "layout_verdict": verdict_of(measurement.score),
         "layout_score": round(float(measurement.score), 4),
         "framing": {
             "kind": framing.kind,
@@ -130,9 +137,9 @@ def _layout_figures(measurement: Measurement) -> Result:
                 "kind": finding.kind,
                 "box": [round(float(value), 4) for value in finding.box],
                 "severity": round(float(finding.severity), 3),
-                "text": finding.text,
+                "text": sentence(finding),
             }
             for finding in measurement.findings
         ],
-        "prompt_hint": measurement.prompt_hint,
+        "prompt_hint": advise(verdict_of(measurement.score), measurement.findings, framing)[1],
     }

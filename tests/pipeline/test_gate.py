@@ -9,18 +9,20 @@ from validate_layout.verdict.ssim import decide
 
 
 def measured(verdict, framing="same", findings=()):
-    return Measurement(verdict, 0.5, Framing(framing, 1, 1), findings, "layout advice", "", np.eye(3))
+    return Measurement(
+        {"PASS": 1, "REVIEW": 0.5, "FAIL": 0}[verdict], Framing(framing, 1, 1), findings, np.eye(3)
+    )
 
 
 @pytest.mark.parametrize(
     ("layout", "ssim", "options", "overall", "advice"),
     [
-        ("PASS", 0.3, {}, "PASS", "layout advice"),
-        ("REVIEW", 0.9, {}, "REVIEW", "layout advice"),
-        ("PASS", 0.3, {"img2img": True}, "PASS", "layout advice"),
+        ("PASS", 0.3, {}, "PASS", "layout is kept"),
+        ("REVIEW", 0.9, {}, "REVIEW", "Measuring can't tell"),
+        ("PASS", 0.3, {"img2img": True}, "PASS", "layout is kept"),
         ("PASS", 0.6, {"threshold": 0.7}, "FAIL", "below the threshold of 0.7"),
         ("REVIEW", 0.6, {"threshold": 0.7}, "FAIL", "below the threshold"),
-        ("FAIL", 0.9, {"threshold": 0.1}, "FAIL", "layout advice"),
+        ("FAIL", 0.9, {"threshold": 0.1}, "FAIL", "Measuring can't tell"),
         ("FAIL", 0.70, {"gate": "ssim"}, "PASS", "Layout preserved"),
         ("PASS", 0.6, {"gate": "ssim"}, "FAIL", "Layout shifted"),
         ("FAIL", 0.6, {"gate": "ssim", "img2img": True}, "PASS", "img2img threshold of 0.55"),

@@ -12,11 +12,16 @@ from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.labelled import is_on
 from validate_layout.measure.align.transform import project
 from validate_layout.measure.pair import clear_best, measure, resemblance, study
-from validate_layout.measure.score import verdict_of
 from validate_layout.model.finding import DOUBTFUL
+from validate_layout.model.measurement import verdict_of
 from validate_layout.verdict.findings_picture import GREEN, RED, draw_findings
+from validate_layout.verdict.measured_words import prompt_sentence, sentence
 
 SEEDS = (900, 901, 902)
+
+
+def verdict_in(measurement):
+    return verdict_of(measurement.score)
 
 
 @cache
@@ -60,7 +65,9 @@ def flat_room(
 
 
 def test_faithful_rooms_mostly_pass_and_hardly_fail():
-    verdicts = [judge(*pictures(kind, seed=s, spare=s % 2 == 0)).verdict for kind in FAITHFUL for s in SEEDS]
+    verdicts = [
+        verdict_in(judge(*pictures(kind, seed=s, spare=s % 2 == 0))) for kind in FAITHFUL for s in SEEDS
+    ]
     assert verdicts.count("FAIL") <= 0.05 * len(verdicts)
     assert verdicts.count("PASS") >= 0.7 * len(verdicts)
 
@@ -72,9 +79,8 @@ def test_faults_hardly_pass_and_a_finding_lies_on_them():
         any(is_on(finding.box, one.changes[0].box) for finding in result.findings[:3])
         for one, result in zip(cases, results, strict=True)
     ]
-    assert sum(result.verdict == "PASS" for result in results) <= 0.05 * len(cases)
+    assert sum(verdict_in(result) == "PASS" for result in results) <= 0.05 * len(cases)
     assert np.mean(located) >= 0.7
-    assert all(result.verdict == verdict_of(result.score) for result in results)
 
 
 @pytest.mark.parametrize(
@@ -91,18 +97,13 @@ def test_faults_hardly_pass_and_a_finding_lies_on_them():
     ],
 )
 def test_plain_cases_are_decided(kind, verdict):
-    assert judge(*pictures(kind)).verdict == verdict
+    assert verdict_in(judge(*pictures(kind))) == verdict
 
 
 def test_the_same_picture_passes_with_nothing_to_say():
     picture = pictures("restyled", spare=False)[0]
     result = judge(picture, picture)
-    assert (result.verdict, result.framing.kind, result.findings, result.prompt_hint) == (
-        "PASS",
-        "same",
-        (),
-        "",
-    )
+    assert (verdict_in(result), result.framing.kind, result.findings) == ("PASS", "same", ())
     assert result.score > 0.95
 
 
@@ -133,7 +134,7 @@ def test_the_verdict_ignores(change, kind, verdict):
         edit(picture) if edit else picture
         for edit, picture in zip(CHANGES[change], pictures(kind), strict=True)
     ]
-    assert judge(*pair).verdict == verdict
+    assert verdict_in(judge(*pair)) == verdict
 
 
 def test_the_same_pair_gets_the_same_answer():
@@ -144,7 +145,7 @@ def test_the_same_pair_gets_the_same_answer():
 def test_a_crop_is_found_and_passes():
     reference, render = pictures("restyled")
     result = judge(reference, render[20:360, 60:570])
-    assert (result.verdict, result.framing.kind) == ("PASS", "reframed")
+    assert (verdict_in(result), result.framing.kind) == ("PASS", "reframed")
     assert project(result.homography, np.array([[0.1, 0.05], [0.95, 0.9]])) == pytest.approx(
         np.array([[0, 0], [1, 1]]), abs=0.015
     )
@@ -155,24 +156,24 @@ def test_a_crop_is_found_and_passes():
 def test_a_stretch_is_reframing():
     reference, render = pictures("restyled")
     result = judge(reference, cv2.resize(render, (512, 512)))
-    assert (result.verdict, result.framing.kind) == ("PASS", "reframed")
+    assert (verdict_in(result), result.framing.kind) == ("PASS", "reframed")
 
 
 def test_half_the_room_out_of_view_is_for_review():
     reference = pictures("restyled")[0]
     result = judge(reference, reference[:, 150:450])
-    assert (result.verdict, kinds(result)[0]) == ("REVIEW", "out_of_view")
-    assert "aspect ratio" in result.recommendation
+    assert (verdict_in(result), kinds(result)[0]) == ("REVIEW", "out_of_view")
+    assert result.findings[0].share == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_mirrored_render_is_named():
     result = judge(*pictures("mirrored"))
-    assert (result.verdict, result.framing.kind, kinds(result)) == ("FAIL", "mirrored", ["mirrored"])
+    assert (verdict_in(result), result.framing.kind, kinds(result)) == ("FAIL", "mirrored", ["mirrored"])
 
 
 def test_a_symmetric_room_is_not_called_mirrored():
     room = flat_room(window=(250, 130, 350, 230), door=False, corner=500)
-    assert judge(room, cv2.flip(room, 1)).verdict == "PASS"
+    assert verdict_in(judge(room, cv2.flip(room, 1))) == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -188,29 +189,31 @@ def test_a_symmetric_room_is_not_called_mirrored():
 )
 def test_findings_say_what_changed_and_how_far(change, kind, words):
     result = judge(flat_room(), flat_room(wall=(140, 160, 170), **change))
-    assert result.verdict != "PASS"
-    assert any(f.kind == kind and words in f.text for f in result.findings[:3]), result.findings
-    assert result.prompt_hint
+    assert verdict_in(result) != "PASS"
+    assert any(f.kind == kind and words in sentence(f) for f in result.findings[:3]), result.findings
+    assert prompt_sentence(result.findings[0])
 
 
 def test_an_ignored_change_passes_and_others_still_count():
     allowed = np.zeros((40, 60), bool)
     allowed[13:23, 20:30] = True
-    assert judge(flat_room(), flat_room(window=None), ignore=allowed).verdict == "PASS"
-    assert judge(flat_room(), flat_room(window=None, door=False), ignore=allowed).verdict != "PASS"
+    assert verdict_in(judge(flat_room(), flat_room(window=None), ignore=allowed)) == "PASS"
+    assert verdict_in(judge(flat_room(), flat_room(window=None, door=False), ignore=allowed)) != "PASS"
 
 
 def test_ignoring_everything_is_no_pass():
-    assert judge(flat_room(), flat_room(), ignore=np.ones((4, 4), bool)).verdict == "REVIEW"
+    assert verdict_in(judge(flat_room(), flat_room(), ignore=np.ones((4, 4), bool))) == "REVIEW"
 
 
 def test_moved_furniture_is_told_and_counts_only_when_asked():
     pair = flat_room(sofa=200), flat_room(sofa=350)
     free, strict = judge(*pair), judge(*pair, keep_furniture=True)
     moved = next(finding for finding in free.findings if finding.kind == "furniture_moved")
-    assert (free.verdict, strict.verdict) == ("PASS", "FAIL")
-    assert moved.severity < DOUBTFUL and "right by about 25%" in moved.text
-    assert judge(pair[0], flat_room(sofa=200, wall=(140, 160, 170)), keep_furniture=True).verdict == "PASS"
+    assert (verdict_in(free), verdict_in(strict)) == ("PASS", "FAIL")
+    assert moved.severity < DOUBTFUL and "right by about 25%" in sentence(moved)
+    assert (
+        verdict_in(judge(pair[0], flat_room(sofa=200, wall=(140, 160, 170)), keep_furniture=True)) == "PASS"
+    )
 
 
 @pytest.mark.parametrize(
@@ -223,7 +226,7 @@ def test_moved_furniture_is_told_and_counts_only_when_asked():
 )
 def test_too_little_structure_is_for_review(picture):
     result = judge(picture, picture)
-    assert (result.verdict, kinds(result)) == ("REVIEW", ["too_little_structure"])
+    assert (verdict_in(result), kinds(result)) == ("REVIEW", ["too_little_structure"])
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])
@@ -231,12 +234,12 @@ def test_a_blank_render_fails_despite_noise_and_a_watermark(level):
     blank = np.clip(np.random.default_rng(0).normal(level, 2, (400, 600, 3)), 0, 255).astype(np.uint8)
     blank[-20:-8, -40:-8] = 255 - level // 2
     result = judge(flat_room(), blank)
-    assert (result.verdict, kinds(result)) == ("FAIL", ["blank"])
+    assert (verdict_in(result), kinds(result)) == ("FAIL", ["blank"])
 
 
 def test_a_blurred_out_render_does_not_pass():
     reference = pictures("restyled")[0]
-    assert judge(reference, cv2.GaussianBlur(reference, (0, 0), 25)).verdict != "PASS"
+    assert verdict_in(judge(reference, cv2.GaussianBlur(reference, (0, 0), 25))) != "PASS"
 
 
 @settings(max_examples=12)
@@ -252,7 +255,7 @@ def test_any_two_pictures_get_a_sound_measurement(data):
     reference, render = picture(), picture()
     result = measure(reference, render)
     assert 0 <= result.score <= 1 and np.isfinite(result.homography).all()
-    assert result.verdict == "PASS" or result.findings
+    assert verdict_in(result) == "PASS" or result.findings
     assert all(0 <= f.box[0] < f.box[2] <= 1 and 0 <= f.box[1] < f.box[3] <= 1 for f in result.findings)
     assert draw_findings(reference, render, result).ndim == 3
 

@@ -13,15 +13,15 @@ from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
 from validate_layout.common.boxes import WHOLE_PICTURE
-from validate_layout.measure.decide import concluded
 from validate_layout.measure.depth.file import depth_map
 from validate_layout.measure.depth.with_depth import with_depth
+from validate_layout.measure.findings import Hit, finding_for
 from validate_layout.measure.pair import study
-from validate_layout.measure.score import score_of, verdict_of
+from validate_layout.measure.score import score_of
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing
+from validate_layout.model.measurement import Framing, Measurement, verdict_of
 from validate_layout.present.depth_picture import draw_depth
-from validate_layout.verdict.measured_words import Hit, finding_for
+from validate_layout.verdict.measured_words import sentence
 
 SIZE = (480, 320)
 ROOM, RESTYLED, WINDOW_GONE = sample_rooms().values()
@@ -48,8 +48,12 @@ ROOMS = {
         RESTYLED, pieces=[replace(PIECES[0], wall="right", along=(2.2, 4.4)), *PIECES[1:5]]
     ),
 }
-PASSED = concluded(0.95, Framing("same", 1, 1), (), np.eye(3))
+PASSED = Measurement(0.95, Framing("same", 1, 1), (), np.eye(3))
 SEVERITIES = {"REVIEW": (DOUBTFUL + DAMNING) / 2, "FAIL": (DAMNING + 1) / 2}
+
+
+def verdict_in(measurement):
+    return verdict_of(measurement.score)
 
 
 @cache
@@ -68,9 +72,7 @@ def estimate(name, glass="far", seed=0):
 
 def weigh(reference, render, measurement=PASSED, *, glass=("far", "far"), **options):
     maps = estimate(reference, glass[0]), estimate(render, glass[1], seed=1)
-    result = with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
-    assert result.verdict == verdict_of(result.score)
-    return result
+    return with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
 
 
 def box_of(opening):
@@ -82,13 +84,13 @@ def doubting(kind, box, verdict="REVIEW"):
 
 
 def measured(*findings):
-    return concluded(score_of(f.severity for f in findings), PASSED.framing, findings, np.eye(3))
+    return Measurement(score_of(f.severity for f in findings), PASSED.framing, findings, np.eye(3))
 
 
 @pytest.mark.parametrize("render", ["restyled", "emptied", "door_hidden", "sofa_moved"])
 @pytest.mark.parametrize("glass", [("far", "far"), ("far", "wall"), ("wall", "far")])
 def test_a_kept_shell_passes_however_glass_is_read(render, glass):
-    assert weigh("room", render, glass=glass).verdict == "PASS"
+    assert verdict_in(weigh("room", render, glass=glass)) == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -101,46 +103,46 @@ def test_a_kept_shell_passes_however_glass_is_read(render, glass):
 )
 def test_depth_fails_a_changed_opening_that_lines_passed(reference, render, kind, opening):
     result = weigh(reference, render)
-    assert (result.verdict, result.findings[0].kind) == ("FAIL", kind)
+    assert (verdict_in(result), result.findings[0].kind) == ("FAIL", kind)
     assert result.findings[0].box == pytest.approx(box_of(opening), abs=0.05)
-    assert result.score < PASSED.score and result.prompt_hint
+    assert result.score < PASSED.score
 
 
 @pytest.mark.parametrize(("render", "way"), [("ceiling_raised", "higher"), ("wall_moved", "lower")])
 def test_depth_fails_a_moved_plane(render, way):
     result = weigh("room", render)
-    assert result.verdict == "FAIL"
-    assert any(finding.kind == "plane_moved" and way in finding.text for finding in result.findings)
+    assert verdict_in(result) == "FAIL"
+    assert any(finding.kind == "plane_moved" and way in sentence(finding) for finding in result.findings)
 
 
 def test_a_doorway_that_keeps_its_outline_is_left_to_review():
-    assert weigh("with_doorway", "restyled").verdict == "REVIEW"
+    assert verdict_in(weigh("with_doorway", "restyled")) == "REVIEW"
 
 
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_a_door_behind_a_wardrobe_is_hidden_not_lost(verdict):
     result = weigh("room", "door_hidden", doubting("structure_lost", box_of(DOOR), verdict))
-    assert (result.verdict, result.findings[0].kind, result.prompt_hint) == ("PASS", "hidden", "")
+    assert (verdict_in(result), result.findings[0].kind) == ("PASS", "hidden")
 
 
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_glass_read_as_wall_does_not_clear_a_lost_window(verdict):
     lost = doubting("structure_lost", box_of(SIDE_WINDOW), verdict)
-    assert weigh("room", "window_gone", lost, glass=("wall", "wall")).verdict in (verdict, "FAIL")
+    assert verdict_in(weigh("room", "window_gone", lost, glass=("wall", "wall"))) in (verdict, "FAIL")
 
 
 def test_moved_furniture_counts_only_when_asked():
     noted, counted = (weigh("room", "sofa_moved", keep_furniture=keep) for keep in (False, True))
-    assert (noted.verdict, counted.verdict) == ("PASS", "FAIL")
+    assert (verdict_in(noted), verdict_in(counted)) == ("PASS", "FAIL")
     assert noted.findings[0].kind == counted.findings[0].kind == "furniture_moved"
     assert noted.findings[0].box == pytest.approx(ROOM.camera.box(bulk(PIECES[0], ROOM.shell)), abs=0.08)
-    assert weigh("room", "restyled", keep_furniture=True).verdict == "PASS"
+    assert verdict_in(weigh("room", "restyled", keep_furniture=True)) == "PASS"
 
 
 def test_an_ignored_place_is_not_judged():
     ignore = np.zeros((100, 100), bool)
     ignore[10:70, :25] = True
-    assert weigh("room", "window_gone", ignore=ignore).verdict == "PASS"
+    assert verdict_in(weigh("room", "window_gone", ignore=ignore)) == "PASS"
     assert weigh("room", "window_gone", ignore=ignore | True) == PASSED
 
 
@@ -154,7 +156,7 @@ def test_an_ignored_place_is_not_judged():
 )
 def test_depth_does_not_pass_what_the_framing_forbids(framing):
     doubt = replace(doubting("structure_lost", box_of(DOOR)), framing=framing)
-    assert weigh("room", "door_hidden", doubt).verdict == "REVIEW"
+    assert verdict_in(weigh("room", "door_hidden", doubt)) == "REVIEW"
 
 
 @pytest.mark.parametrize("kind", ["no_match", "out_of_view", "too_little_structure", "camera_moved"])
@@ -162,24 +164,24 @@ def test_depth_does_not_pass_what_the_framing_forbids(framing):
 def test_depth_does_not_lift_a_limit(kind, verdict):
     limit = Finding(kind, WHOLE_PICTURE, SEVERITIES[verdict], "A limit.")
     hidden = Finding("structure_lost", box_of(DOOR), 1.0, "Gone.")
-    assert weigh("room", "door_hidden", measured(limit, hidden)).verdict == verdict
+    assert verdict_in(weigh("room", "door_hidden", measured(limit, hidden))) == verdict
 
 
 def test_a_vague_doubt_is_settled_only_where_the_walls_agree():
     vague = doubting("lines_differ", WHOLE_PICTURE)
-    assert weigh("room", "restyled", vague).verdict == "PASS"
+    assert verdict_in(weigh("room", "restyled", vague)) == "PASS"
     inside_out = depth_map(shot("restyled").depth, near="high")
     assert vague.findings[0] in with_depth(vague, estimate("room"), inside_out).findings
 
 
 def test_a_new_wardrobe_is_no_new_door():
     added = doubting("structure_added", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
-    assert weigh("room", "door_hidden", added).verdict == "PASS"
+    assert verdict_in(weigh("room", "door_hidden", added)) == "PASS"
 
 
 def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
     lost = doubting("structure_lost", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
-    assert weigh("door_hidden", "restyled", lost).verdict == "REVIEW"
+    assert verdict_in(weigh("door_hidden", "restyled", lost)) == "REVIEW"
 
 
 @pytest.mark.parametrize("rule", ["window", "walled_up", "door", "frame"])
@@ -188,12 +190,15 @@ def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
 def test_flat_depth_does_not_clear_a_flush_opening(rule, in_render, verdict):
     shape = np.reshape(box_of(DOOR), (2, 2))
     finding = finding_for(Hit(rule, 1, in_render, shape, shape), box_of(DOOR), SEVERITIES[verdict])
-    assert weigh("room", "restyled", measured(finding), glass=("wall", "wall")).verdict in (verdict, "FAIL")
+    assert verdict_in(weigh("room", "restyled", measured(finding), glass=("wall", "wall"))) in (
+        verdict,
+        "FAIL",
+    )
 
 
 def test_a_faint_door_with_no_furniture_to_explain_it_is_looked_at():
     faint = measured(Finding("structure_lost", box_of(DOOR), 0.9 * DOUBTFUL, "Gone."))
-    assert (faint.verdict, weigh("room", "restyled", faint).verdict) == ("PASS", "REVIEW")
+    assert (verdict_in(faint), verdict_in(weigh("room", "restyled", faint))) == ("PASS", "REVIEW")
 
 
 def test_a_repainted_ceiling_line_is_no_moved_wall():
@@ -202,8 +207,8 @@ def test_a_repainted_ceiling_line_is_no_moved_wall():
     )
     shape = np.reshape(box, (2, 2))
     line = measured(finding_for(Hit("ceiling", 1, True, shape, shape), box, SEVERITIES["FAIL"]))
-    assert weigh("room", "restyled", line).verdict == "PASS"
-    assert weigh("room", "ceiling_raised", line).verdict == "FAIL"
+    assert verdict_in(weigh("room", "restyled", line)) == "PASS"
+    assert verdict_in(weigh("room", "ceiling_raised", line)) == "FAIL"
 
 
 @pytest.mark.parametrize("changed", ["wall_moved", "ceiling_raised", "left third"])
@@ -213,7 +218,7 @@ def test_a_photo_against_itself_does_not_pass_with_a_map_of_a_moved_wall(changed
     else:
         moved = depth_map(shot("room").depth * np.where(np.arange(SIZE[0]) < SIZE[0] / 3, 1.6, 1))
     result = with_depth(PASSED, estimate("room", "wall"), moved, studies=(studied("room"),) * 2)
-    assert result.verdict != "PASS"
+    assert verdict_in(result) != "PASS"
     assert "plane_moved" in [finding.kind for finding in result.findings]
 
 
@@ -221,8 +226,8 @@ def test_maps_are_compared_under_the_pictures_alignment():
     zoomed = depth_map(shot("restyled").depth[32:288, 48:432])
     zoom = np.array([[1.25, 0, -0.125], [0, 1.25, -0.125], [0, 0, 1]])
     reframed = replace(PASSED, framing=Framing("reframed", 1.25, 0.64), homography=zoom)
-    assert with_depth(reframed, estimate("room", "wall"), zoomed).verdict == "PASS"
-    assert with_depth(PASSED, estimate("room", "wall"), zoomed).verdict != "PASS"
+    assert verdict_in(with_depth(reframed, estimate("room", "wall"), zoomed)) == "PASS"
+    assert verdict_in(with_depth(PASSED, estimate("room", "wall"), zoomed)) != "PASS"
 
 
 @pytest.mark.parametrize(("render", "verdict"), [("restyled", "PASS"), ("ceiling_raised", "FAIL")])
@@ -230,14 +235,14 @@ def test_the_encoding_does_not_change_the_verdict(render, verdict):
     metres = shot(render).depth
     stretched = cv2.normalize(metres, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
     for values in (metres, 1 / metres, np.log(metres), stretched, 255 - stretched, metres[::3, ::2]):
-        assert with_depth(PASSED, estimate("room", "wall"), depth_map(values)).verdict == verdict
+        assert verdict_in(with_depth(PASSED, estimate("room", "wall"), depth_map(values))) == verdict
 
 
 def test_a_wrong_polarity_is_never_a_pass_or_a_fail():
     inside_out = depth_map(shot("restyled").depth, near="high")
     result = with_depth(PASSED, estimate("room"), inside_out)
-    assert (result.verdict, result.findings[0].kind) == ("REVIEW", "depth_disagrees")
-    assert with_depth(PASSED, estimate("room"), replace(inside_out, ambiguous=True)).verdict == "PASS"
+    assert (verdict_in(result), result.findings[0].kind) == ("REVIEW", "depth_disagrees")
+    assert verdict_in(with_depth(PASSED, estimate("room"), replace(inside_out, ambiguous=True))) == "PASS"
 
 
 def test_the_picture_colours_a_closed_opening_as_nearer():
@@ -254,4 +259,4 @@ def test_the_picture_colours_a_closed_opening_as_nearer():
 @pytest.mark.parametrize("power", [-2, -0.5, 0.5, 2])
 def test_a_photo_against_itself_passes_with_another_curve_of_its_depth(power):
     maps = depth_map(shot("room").depth), depth_map(shot("room").depth ** power)
-    assert with_depth(PASSED, *maps, studies=(studied("room"),) * 2).verdict == "PASS"
+    assert verdict_in(with_depth(PASSED, *maps, studies=(studied("room"),) * 2)) == "PASS"

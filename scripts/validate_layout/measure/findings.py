@@ -4,18 +4,40 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from validate_layout.common.boxes import Box, area, box_around, same_place, shared_area, union
+from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import Box, area, box_around, centre, same_place, shared_area, union
 from validate_layout.measure.evidence.gather import Evidence
 from validate_layout.measure.rules import RULES, Rule
 from validate_layout.measure.score import joint_severity
-from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.verdict import measured_words as words
-from validate_layout.verdict.measured_words import Hit
+from validate_layout.model.finding import DOUBTFUL, Finding, Shape
 
 WEAKEST = 0.05
 MOST_HITS_A_RULE = 25
 # A pane and its whole window both fit a rule. A larger outline this nearly as good gives the box.
 NEARLY = 0.6
+# By rule.
+OPENINGS: dict[str, Shape] = {
+    "window": "bright_opening",
+    "walled_up": "bright_opening",
+    "door": "tall_outline",
+    "frame": "frame",
+}
+LINES: dict[str, Shape] = {"ceiling": "ceiling_line", "corner": "wall_edge"}
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One suspect that a rule holds for. Shapes are in fractions of the reference."""
+
+    rule: str
+    strength: float
+    in_render: bool
+    shape: Floats
+    counterpart: Floats
+
+    @property
+    def is_line(self) -> bool:
+        return self.rule in LINES
 
 
 @dataclass
@@ -58,13 +80,47 @@ def structure_findings(hits: list[Hit]) -> list[Finding]:
         first = places.pop(0)
         twin = next((other for other in places if _one_opening_moved(first, other)), None)
         if twin is None:
-            findings.append(words.finding_for(first.lead, first.box, first.severity))
+            findings.append(finding_for(first.lead, first.box, first.severity))
             continue
         places = [other for other in places if other is not twin]
         old, new = (twin, first) if first.lead.in_render else (first, twin)
         # Two findings, since a box round both places would point at the wall between them.
-        findings += words.moved_opening(old.box, new.box, first.severity)
+        findings += _moved_opening(old.box, new.box, first.severity)
     return sorted(findings, key=lambda finding: -finding.severity)
+
+
+def finding_for(hit: Hit, box: Box, severity: float) -> Finding:
+    before, after = (hit.counterpart, hit.shape) if hit.in_render else (hit.shape, hit.counterpart)
+    if hit.rule == "resized":
+        wider, taller = (np.ptp(after, axis=0) / np.ptp(before, axis=0)).tolist()
+        return Finding(
+            "structure_moved", box, severity, change="resized", shape="opening", growth=(wider, taller)
+        )
+    shape = (OPENINGS | LINES)[hit.rule]
+    if hit.is_line and not np.array_equal(before, after):
+        return Finding(
+            "structure_moved", box, severity, change="moved", shape=shape, shift=_slid(before, after)
+        )
+    if hit.in_render:
+        return Finding("structure_added", box, severity, change="added", shape=shape)
+    return Finding("structure_lost", box, severity, change="removed", shape=shape)
+
+
+def _slid(before: Floats, after: Floats) -> tuple[float, float]:
+    """Straight across or straight up, since a line can slide along itself unseen."""
+    run = before[1] - before[0]
+    along = int(np.abs(run).argmax())
+    offset = after.mean(axis=0) - before[0]
+    across, down = (offset - run * offset[along] / run[along]).tolist()
+    return across, down
+
+
+def _moved_opening(old: Box, new: Box, severity: float) -> list[Finding]:
+    across, down = np.subtract(centre(new), centre(old)).tolist()
+    return [
+        Finding("structure_moved", old, severity, change="moved", shape="opening", shift=(across, down)),
+        Finding("structure_added", new, severity, change="added", shape="opening"),
+    ]
 
 
 def _places(hits: list[Hit]) -> list[_Place]:
@@ -97,7 +153,7 @@ def _one_opening_moved(one: _Place, other: _Place) -> bool:
     shared = min(bottom, other_bottom) - max(top, other_top)
     return (
         one.lead.in_render != other.lead.in_render
-        and all(place.lead.rule in words.OPENINGS and place.severity >= DOUBTFUL for place in (one, other))
+        and all(place.lead.rule in OPENINGS and place.severity >= DOUBTFUL for place in (one, other))
         and (one.lead.rule == "door") == (other.lead.rule == "door")
         and shared > 0.6 * max(bottom - top, other_bottom - other_top)
     )

@@ -4,9 +4,9 @@ import numpy as np
 
 from validate_layout.measure.align.fit import Alignment
 from validate_layout.measure.align.transform import project, unit_grid, visible_share
-from validate_layout.measure.align.view import Study
 from validate_layout.measure.align.viewpoint import shows_parallax, sideways_warp
 from validate_layout.measure.evidence.ramp import ramp
+from validate_layout.measure.study import Study
 from validate_layout.model.finding import DAMNING
 from validate_layout.model.measurement import Framing, FramingKind
 

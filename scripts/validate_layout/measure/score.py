@@ -1,14 +1,11 @@
-"""One score from all the doubts, and the verdict that follows from it."""
+"""One score from all the doubts."""
 
 import math
 from collections.abc import Iterable
 
 from validate_layout.measure.evidence.overall import Overall
 from validate_layout.measure.rules import logistic
-from validate_layout.model.finding import DAMNING, DOUBTFUL
-from validate_layout.model.measurement import Verdict
 
-PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
 # The log-odds of a changed room: per unit of lines kept, per e-fold of new uprights, and the offset.
 LINES_KEPT, NEW_UPRIGHTS, OFFSET = -8.0, 0.85, 1.85
 # All lines together can't say what changed, so they are never as sure as one plain fault.
@@ -30,7 +27,3 @@ def score_of(severities: Iterable[float]) -> float:
 
 def joint_severity(severities: Iterable[float]) -> float:
     return math.sqrt(1 - score_of(severities))
-
-
-def verdict_of(score: float) -> Verdict:
-    return "PASS" if score > PASS_ABOVE else "FAIL" if score <= FAIL_BELOW else "REVIEW"

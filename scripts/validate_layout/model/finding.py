@@ -7,6 +7,13 @@ from msgspec import Struct
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
 
 Change: TypeAlias = Literal["removed", "added", "moved", "resized", "replaced", "hidden", "changed"]
+# What a measured finding is about, as far as geometry can tell.
+Shape: TypeAlias = Literal["opening", "bright_opening", "tall_outline", "frame", "ceiling_line", "wall_edge"]
+# What the depth maps show at a finding's place.
+DepthSign: TypeAlias = Literal[
+    "covered", "partly_covered", "furniture", "no_furniture", "stood_out", "no_lintel", "same_opening",
+    "same_walls", "reordered", "wall_turned", "wall_nearer", "wall_farther",
+]  # fmt: skip
 
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.
 DOUBTFUL, DAMNING = 0.45, 0.91
@@ -26,3 +33,7 @@ class Finding(Struct, frozen=True):
     name: str | None = None  # what a look calls it, such as "window on the left wall"
     growth: tuple[float, float] | None = None  # width and height in the render, over those in the reference
     shift: tuple[float, float] | None = None  # right and down, in fractions of the reference
+    shape: Shape | None = None
+    side: Literal["reference", "render"] | None = None  # where it is about one picture alone
+    share: float | None = None  # of the reference, such as the part that is out of view
+    depth_shows: DepthSign | None = None

@@ -1,17 +1,21 @@
 """The values that a measurement is made of. Positions are fractions of a picture's width and height."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from validate_layout.common.arrays import Floats
-from validate_layout.model.finding import Finding
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
 
 ALGORITHM_VERSION = 1  # raise it when a pair can get another measurement, so that saved results are redone
+
+# The scores that one doubtful and one damning finding leave.
+PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
 
 
 class Framing(Struct, frozen=True):
@@ -22,10 +26,15 @@ class Framing(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Measurement:
-    verdict: Verdict
-    score: float
+    score: float  # 0 to 1: how likely it is that the room was kept
     framing: Framing
-    findings: tuple[Finding, ...]  # worst first
-    recommendation: str
-    prompt_hint: str  # a sentence for the next prompt; empty when there is nothing to correct
+    findings: tuple[Finding, ...]  # worst first, and without their text
     homography: Floats  # 3 x 3, from fractions of the reference to fractions of the render
+
+
+def verdict_of(score: float) -> Verdict:
+    return "PASS" if score > PASS_ABOVE else "FAIL" if score <= FAIL_BELOW else "REVIEW"
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: -finding.severity))

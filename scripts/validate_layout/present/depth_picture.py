@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.measure.align.field import resized, size_with_area
-from validate_layout.measure.depth.comparison import compare
+from validate_layout.measure.depth.comparison import compare_depth
 from validate_layout.measure.depth.pair import SIZE, DepthPair, pair_up
 from validate_layout.measure.depth.values import DepthMap, ranks
 from validate_layout.model.measurement import Measurement
@@ -47,7 +47,7 @@ def _compared(pair: DepthPair, size: tuple[int, int]) -> list[Pixels]:
     marks = np.quantile(pair.reference, levels)
     one, other = (_coloured(np.interp(values, marks, levels)) for values in (pair.reference, pair.render))
     gap = (pair.render - pair.reference)[..., None]
-    strength = np.clip((abs(gap) - compare(pair, None).step / 2) / FULL_COLOUR, 0, 1) ** 0.6
+    strength = np.clip((abs(gap) - compare_depth(pair, None).step / 2) / FULL_COLOUR, 0, 1) ** 0.6
     difference = 248 + strength * (np.where(gap > 0, NEARER, FARTHER) - 248)
     panels = []
     for part in (one, other, np.where(pair.known[..., None], difference, OUT_OF_VIEW)):

@@ -9,7 +9,7 @@ from validate_layout.common import console
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.pair import Study, clear_best, measure, resemblance, study
+from validate_layout.measure.pair import Study, clear_best, is_blank, resemblance, study
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ def _match(references: tuple[Path, ...], render: Path) -> Match:
     ranked = dict(sorted(scores.items(), key=lambda entry: -entry[1]))
     if winner is not None:
         return Match(list(scores)[winner], ranked)
-    findings = measure(next(iter(studies.values())), seen).findings
-    return Match(None, ranked, is_blank=any(finding.kind == "blank" for finding in findings))
+    return Match(None, ranked, is_blank=is_blank(seen))
 
 
 @lru_cache(maxsize=32)

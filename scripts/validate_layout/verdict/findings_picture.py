@@ -7,9 +7,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Pixels
 from validate_layout.measure.align.transform import pulled_back
-from validate_layout.measure.align.view import Study
+from validate_layout.measure.study import Study
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import Measurement, verdict_of
+from validate_layout.verdict.measured_words import sentence
 
 Colour = tuple[int, int, int]
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
@@ -23,19 +24,19 @@ NARROWEST = 900
 
 
 def draw_findings(reference: Study, render: Study, measurement: Measurement) -> Pixels:
+    verdict = verdict_of(measurement.score)
     height, width = reference.shown.shape[:2]
     font = ImageFont.load_default(18)
     page_width = max(2 * width + 3 * MARGIN, NARROWEST)
     captions = [
-        _wrapped(finding.text, font, page_width - 3 * MARGIN - 2 * BADGE) for finding in measurement.findings
+        _wrapped(sentence(finding), font, page_width - 3 * MARGIN - 2 * BADGE)
+        for finding in measurement.findings
     ]
     top = 2 * ROW + 2 * MARGIN
     page = Image.new("RGB", (page_width, top + height + 2 * MARGIN + ROW * sum(map(len, captions))), PAPER)
     pen = ImageDraw.Draw(page)
-    headline = (
-        f"{measurement.verdict}   layout score {measurement.score:.2f}   framing: {measurement.framing.kind}"
-    )
-    pen.text((MARGIN, MARGIN), headline, VERDICT_COLOURS[measurement.verdict], ImageFont.load_default(24))
+    headline = f"{verdict}   layout score {measurement.score:.2f}   framing: {measurement.framing.kind}"
+    pen.text((MARGIN, MARGIN), headline, VERDICT_COLOURS[verdict], ImageFont.load_default(24))
 
     right = float(page_width - MARGIN)
     for label, colour in KEY if measurement.findings else ():

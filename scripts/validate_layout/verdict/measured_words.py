@@ -1,93 +1,123 @@
-"""Findings in plain words. They say what geometry shows: an opening, not a window."""
+"""Measured findings in plain words. They say what geometry shows: an opening, not a window."""
 
-from dataclasses import dataclass
+import math
 
-import numpy as np
+from validate_layout.common.boxes import WHOLE_PICTURE, place, way
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 
-from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import Box, centre, place, way
-from validate_layout.measure.evidence.furniture import Displaced
-from validate_layout.measure.evidence.overall import Patch
-from validate_layout.model.finding import DOUBTFUL, Finding
-
-OPENINGS = {
-    "window": "A bright opening",
-    "walled_up": "A bright opening",
-    "door": "A tall, door-like outline",
+_SHAPES = {
+    None: "An outline",
+    "opening": "An opening",
+    "bright_opening": "A bright opening",
+    "tall_outline": "A tall, door-like outline",
     "frame": "An upright frame",
+    "ceiling_line": "A long line at the top of a wall",
+    "wall_edge": "A long edge of a wall",
 }
-_LINES = {"ceiling": "A long line at the top of a wall", "corner": "A long edge of a wall"}
-# Below DOUBTFUL, what the rules found is more often furniture than not.
-_HEDGE = " It may be furniture or decoration."
+_BY_KIND = {
+    "blank": "The render is blank, as when a generator's safety filter holds a picture back.",
+    "mirrored": "The render is a mirror image of the room.",
+    "camera_moved": "The render looks at the room from another viewpoint, so positions can't be compared.",
+    "opening_closed": "The depth maps show an opening {place} that the render has closed.",
+    "opening_appeared": "The depth maps show an opening {place} that only the render has.",
+    "depth_disagrees": (
+        "The depth maps disagree throughout: the room has another shape, or a map is the wrong one."
+    ),
+}
+_DEPTH_REMARKS: dict[str | None, str] = {
+    "stood_out": " It stood in front of the wall.",
+    "partly_covered": " There the depth maps show something before a part of it.",
+    "no_furniture": " There the depth maps show no furniture.",
+    "no_lintel": " There the depth maps show no wall above it.",
+    "same_opening": " There the depth maps show one and the same opening.",
+    "same_walls": " There the depth maps show the same walls.",
+}
+
+_WALLS = "Keep the walls, the corners and the ceiling height exactly as in the reference."
+_NO_OPENING = "Add no window, door or opening {place}; keep the wall there as it is."
+_VIEW = "Keep the camera position and the whole view of the reference."
+_FOR_THE_PROMPT = {
+    "blank": "",
+    "too_little_structure": "",
+    "hidden": "",
+    "mirrored": "Do not mirror the room.",
+    "no_match": f"{_VIEW} {_WALLS}",
+    "camera_moved": _VIEW,
+    "out_of_view": _VIEW,
+    "structure_lost": "Keep the opening or wall edge {place} exactly as in the reference.",
+    "structure_added": _NO_OPENING,
+    "structure_moved": "Keep the walls, the ceiling line and any opening {place} in place and at their size.",
+    "lines_differ": "Keep every wall, window and door as in the reference, above all {place}.",
+    "opening_closed": "Keep the opening {place} exactly where it is and at its size.",
+    "opening_appeared": _NO_OPENING,
+    "furniture_moved": "Keep the furniture {place} where it stands.",
+}
 
 
-@dataclass(frozen=True)
-class Hit:
-    """One suspect that a rule holds for. Shapes are in fractions of the reference."""
-
-    rule: str
-    strength: float
-    in_render: bool
-    shape: Floats
-    counterpart: Floats
-
-    @property
-    def is_line(self) -> bool:
-        return self.rule in _LINES
+def prompt_sentence(finding: Finding) -> str:
+    """What to add to the next prompt; empty where no prompt can help."""
+    return _FOR_THE_PROMPT.get(finding.kind, _WALLS).format(place=place(finding.box))
 
 
-def finding_for(hit: Hit, box: Box, severity: float) -> Finding:
-    if hit.rule == "resized":
-        kind, text = "structure_moved", f"An opening {place(box)} is {_resized(hit)}."
-    elif hit.is_line and not np.array_equal(hit.shape, hit.counterpart):
-        kind, text = "structure_moved", f"{_LINES[hit.rule]} {place(box)} moved {_slid(hit)}."
-    else:
-        thing = f"{(OPENINGS | _LINES)[hit.rule]} {place(box)}"
-        if hit.in_render:
-            kind, text = "structure_added", f"{thing} is new."
-        else:
-            kind, text = "structure_lost", f"{thing} is gone."
-    return Finding(kind, box, severity, text + _HEDGE * (severity < DOUBTFUL))
+def sentence(finding: Finding) -> str:
+    where = place(finding.box)
+    match finding.kind:
+        case kind if kind in _BY_KIND:
+            return _BY_KIND[kind].format(place=where)
+        case "no_match" if finding.severity >= DAMNING:
+            return "The render fits the reference at no zoom or shift: it is another room or another view."
+        case "no_match":
+            return "The render lines up with the reference only loosely."
+        case "out_of_view":
+            return f"{finding.share or 0:.0%} of the reference is out of view in the render."
+        case "too_little_structure":
+            return f"The {finding.side} shows too few straight edges of the room to judge by."
+        case "lines_differ" if finding.box == WHOLE_PICTURE:
+            return "Many long lines differ between the pictures."
+        case "lines_differ":
+            lacks = "reference" if finding.side == "render" else "render"
+            return f"The {finding.side} has upright edges {where} that the {lacks} lacks."
+        case "hidden" if finding.depth_shows == "covered":
+            return f"In the {finding.side} something stands before this place: it is hidden, not changed."
+        case "hidden":
+            pictures = f"the {finding.side}" if finding.side else "both pictures"
+            return f"These lines belong to something that stands in front of the wall in {pictures}."
+        case "furniture_moved":
+            return f"Furniture {where} {_furniture_change(finding)}."
+        case "plane_moved":
+            return _moved_plane(finding, where)
+    # Below DOUBTFUL, an outline that differs is more often furniture than not.
+    hedge = " It may be furniture or decoration." * (finding.severity < DOUBTFUL)
+    remark = _DEPTH_REMARKS.get(finding.depth_shows, hedge)
+    return f"{_SHAPES[finding.shape]} {where} {_change(finding)}.{remark}"
 
 
-def moved_opening(old: Box, new: Box, severity: float) -> list[Finding]:
-    across, down = np.subtract(centre(new), centre(old))
-    return [
-        Finding("structure_moved", old, severity, f"An opening {place(old)} moved {way(across, down)}."),
-        Finding(
-            "structure_added", new, severity, f"An opening now stands {place(new)}, where there was none."
-        ),
-    ]
+def _change(finding: Finding) -> str:
+    if finding.growth:
+        axis = int(abs(math.log(finding.growth[1])) > abs(math.log(finding.growth[0])))
+        word = (("narrower", "wider"), ("shorter", "taller"))[axis][finding.growth[axis] > 1]
+        return f"is about {abs(finding.growth[axis] - 1):.0%} {word}"
+    if finding.shift:
+        return f"moved {way(*finding.shift)}"
+    return {"added": "is new", "removed": "is gone"}.get(finding.change or "", "has changed")
 
 
-def patch_finding(patch: Patch, severity: float) -> Finding:
-    box = patch.box
-    has, lacks = ("render", "reference") if patch.in_render else ("reference", "render")
-    return Finding(
-        "lines_differ", box, severity, f"The {has} has upright edges {place(box)} that the {lacks} lacks."
-    )
+def _furniture_change(finding: Finding) -> str:
+    if finding.shift:
+        return f"seems to have moved {way(*finding.shift)}"
+    if finding.depth_shows == "reordered":
+        return "has left its place, and the order of the furniture from near to far has changed"
+    return "has left its place" if finding.change == "moved" else "was moved, replaced or taken away"
 
 
-def furniture_finding(piece: Displaced, severity: float) -> Finding:
-    what = (
-        f"seems to have moved {way(piece.across, 0)}" if piece.across else "was moved, replaced or taken away"
-    )
-    return Finding("furniture_moved", piece.box, severity, f"Furniture {place(piece.box)} {what}.")
-
-
-def _resized(hit: Hit) -> str:
-    before, after = (hit.counterpart, hit.shape) if hit.in_render else (hit.shape, hit.counterpart)
-    growth = np.ptp(after, axis=0) / np.ptp(before, axis=0)
-    axis = int(np.abs(np.log(growth)).argmax())
-    word = (("narrower", "wider"), ("shorter", "taller"))[axis][int(growth[axis] > 1)]
-    return f"about {abs(growth[axis] - 1):.0%} {word}"
-
-
-def _slid(hit: Hit) -> str:
-    """Straight across or straight up, since a line can slide along itself unseen."""
-    before, after = (hit.counterpart, hit.shape) if hit.in_render else (hit.shape, hit.counterpart)
-    run = before[1] - before[0]
-    along = int(np.abs(run).argmax())
-    offset = after.mean(axis=0) - before[0]
-    across, down = offset - run * offset[along] / run[along]
-    return way(across, down)
+def _moved_plane(finding: Finding, where: str) -> str:
+    if finding.shift:
+        down = finding.shift[1]
+        return (
+            f"The wall meets the ceiling {abs(down):.0%} of the picture's height "
+            f"{'lower' if down > 0 else 'higher'} {where}: a wall or the ceiling has moved."
+        )
+    if finding.depth_shows == "wall_turned":
+        return f"A wall {where} faces another way in the depth maps: a corner may have moved."
+    distance = "farther" if finding.depth_shows == "wall_farther" else "nearer"
+    return f"The render's depth map puts a wall {where} {distance}, though the pictures agree there."

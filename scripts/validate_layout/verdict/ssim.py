@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from validate_layout.model.measurement import Measurement, Verdict
+from validate_layout.model.measurement import Measurement, Verdict, verdict_of
 from validate_layout.run.request import Options
+from validate_layout.verdict.advice import advise
 
 USUAL_THRESHOLD = 0.70
 IMG2IMG_THRESHOLD = 0.55  # without structure control, a faithful render scores lower
@@ -62,12 +63,14 @@ def decide(
     too_low = (
         f"{name} {ssim:.4f} is below the threshold of {threshold:g}. Raise control_strength and render again."
     )
+    verdict = verdict_of(measurement.score)
+    recommendation = advise(verdict, measurement.findings, measurement.framing)[0]
     if fails_any_gate(measurement):
-        return Decision("FAIL", measurement.recommendation, ssim_verdict)
+        return Decision("FAIL", recommendation, ssim_verdict)
     if options.gate == "layout":
-        if options.threshold is not None and ssim_verdict == "FAIL" and measurement.verdict != "FAIL":
+        if options.threshold is not None and ssim_verdict == "FAIL" and verdict != "FAIL":
             return Decision("FAIL", too_low, ssim_verdict)
-        return Decision(measurement.verdict, measurement.recommendation, ssim_verdict)
+        return Decision(verdict, recommendation, ssim_verdict)
     # The classic advice assumes the usual threshold, and must not contradict the one in force.
     if (ssim >= USUAL_THRESHOLD) == (ssim_verdict == "PASS"):
         advice = get_recommendation(ssim)

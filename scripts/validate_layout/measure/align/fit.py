@@ -8,7 +8,7 @@ from validate_layout.common.arrays import Floats
 from validate_layout.measure.align.refine import agreement, refine, stretches_of
 from validate_layout.measure.align.search import Guess, coarse_guesses
 from validate_layout.measure.align.transform import project, unit_grid
-from validate_layout.measure.align.view import Study, mirrored
+from validate_layout.measure.study import Study, mirrored
 
 GUESSES_REFINED = 3
 MIRROR = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])

@@ -9,7 +9,7 @@ from validate_layout.common.arrays import Floats
 from validate_layout.measure.align.field import doubled, sample, sample_planes
 from validate_layout.measure.align.lines import lengths, normals, points_along
 from validate_layout.measure.align.transform import in_fractions, in_pixels, project
-from validate_layout.measure.align.view import WORKING_SIDE, Study
+from validate_layout.measure.study import WORKING_SIDE, Study
 
 STRETCH = 24.0  # lines are followed in stretches of this many pixels
 POINTS_A_STRETCH = 5

@@ -5,7 +5,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.measure.align.transform import project, unit_grid
-from validate_layout.measure.align.view import Study
+from validate_layout.measure.study import Study
 
 # Unrelated rooms give up to about 15 matches that one pair of viewpoints explains.
 LEAST_MATCHES = 25
@@ -24,13 +24,13 @@ def sideways_warp(homography: Floats) -> float:
 def shows_parallax(reference: Study, render: Study) -> bool:
     """Whether the same details are in both pictures, placed as two viewpoints explain and one does not."""
     sift = cv2.SIFT_create(1000, contrastThreshold=0.02)
-    (points, looks), (other_points, other_looks) = (
+    (points, patches), (other_points, other_patches) = (
         sift.detectAndCompute(cv2.cvtColor(view.picture, cv2.COLOR_RGB2GRAY), None)
         for view in (reference, render)
     )
     if min(len(points), len(other_points)) < LEAST_MATCHES:
         return False
-    nearest = cv2.BFMatcher().knnMatch(looks, other_looks, k=2)
+    nearest = cv2.BFMatcher().knnMatch(patches, other_patches, k=2)
     matches = [best for best, second in nearest if best.distance < 0.75 * second.distance]
     # Sorted, since threads find them in any order and RANSAC's answer depends on it.
     pairs = np.array(

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.field import blur
-from validate_layout.measure.depth.look import Look, look_alike
+from validate_layout.measure.depth.appearance import Appearance, same_edges
 from validate_layout.measure.depth.pair import SIZE, DepthPair
 from validate_layout.measure.depth.walls import Walls, find_walls
 from validate_layout.model.finding import DAMNING, DOUBTFUL
@@ -19,44 +20,44 @@ LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
 
 
 @dataclass(frozen=True)
-class Side:
+class DepthSide:
     """One map of the pair, and its picture where that is at hand."""
 
-    name: str  # "reference" or "render"
+    name: Literal["reference", "render"]
     disparity: Floats
     walls: Walls
-    look: Look | None
+    appearance: Appearance | None
 
 
 @dataclass(frozen=True)
-class Comparison:
+class DepthComparison:
     pair: DepthPair
-    reference: Side
-    render: Side
+    reference: DepthSide
+    render: DepthSide
     step: float  # the least difference that is more than these maps' noise
 
-    def both_ways(self) -> tuple[tuple[Side, Side], ...]:
+    def both_ways(self) -> tuple[tuple[DepthSide, DepthSide], ...]:
         return (self.reference, self.render), (self.render, self.reference)
 
-    def nearer(self, side: Side, other: Side) -> Mask:
+    def nearer(self, side: DepthSide, other: DepthSide) -> Mask:
         return self.pair.known & (side.disparity - other.disparity > self.step)
 
-    def looks_unchanged(self, region: Mask) -> bool:
-        one, other = self.reference.look, self.render.look
-        return one is not None and other is not None and look_alike(one, other, region)
+    def pictures_agree(self, region: Mask) -> bool:
+        one, other = self.reference.appearance, self.render.appearance
+        return one is not None and other is not None and same_edges(one, other, region)
 
-    def standing(self, side: Side, other: Side) -> Mask:
+    def standing(self, side: DepthSide, other: DepthSide) -> Mask:
         """Where this side alone has something in front of the wall."""
         return self.nearer(side, other) & (side.walls.relief > self.step)
 
 
-def compare(pair: DepthPair, looks: tuple[Look, Look] | None) -> Comparison:
+def compare_depth(pair: DepthPair, appearances: tuple[Appearance, Appearance] | None) -> DepthComparison:
     one, other = blur(pair.reference, 0.7), blur(pair.render, 0.7)
-    reference = Side("reference", one, find_walls(one), looks[0] if looks else None)
-    render = Side("render", other, find_walls(other), looks[1] if looks else None)
+    reference = DepthSide("reference", one, find_walls(one), appearances[0] if appearances else None)
+    render = DepthSide("render", other, find_walls(other), appearances[1] if appearances else None)
     # The lower quartile, since new furniture may change most of the map. For noise it is a third of sigma.
     noise = 3 * float(np.percentile(abs(one - other)[pair.known][::3], 25))
-    return Comparison(pair, reference, render, max(LEAST_STEP, 3 * noise))
+    return DepthComparison(pair, reference, render, max(LEAST_STEP, 3 * noise))
 
 
 def regions(mask: Mask, least_share: float, *, narrowest: int = 3, bridge: int = 1) -> Iterator[Mask]:

@@ -2,11 +2,10 @@
 
 from msgspec import structs
 
-from validate_layout.measure.depth.comparison import LIKELY, Comparison, Side
+from validate_layout.measure.depth.comparison import LIKELY, DepthComparison, DepthSide
 from validate_layout.measure.depth.places import Place, place_at
 from validate_layout.measure.score import joint_severity
-from validate_layout.model.finding import DAMNING, Finding
-from validate_layout.verdict.measured_words import OPENINGS
+from validate_layout.model.finding import DAMNING, DepthSign, Finding
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
 VAGUE = "lines_differ"
@@ -15,15 +14,17 @@ EXPLAINED = 0.25  # what is left of a doubt's severity once depth has accounted 
 SETTLED = 0.5  # and of a vague one, where the walls agree: a flush door may still be its cause
 NO_LINTEL = 0.6  # and of a door-like outline that reaches the ceiling
 BELOW_WALL_ART = 0.58  # of the picture's height: doors end lower, and most pictures on a wall higher
-_A_LINE = "A long "  # how the words for a corner or a ceiling line begin
 
 
 def is_about_an_opening(finding: Finding) -> bool:
-    return finding.kind in STRUCTURE and not finding.text.startswith(_A_LINE)
+    return finding.kind in STRUCTURE and finding.shape not in ("ceiling_line", "wall_edge")
 
 
-def reconsidered(finding: Finding, maps: Comparison, *, same_walls: bool) -> Finding:
-    """Nearer means hidden, not removed. Flat clears no opening: glass and doors are often read as wall."""
+def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -> Finding:
+    """Something nearer at the place means that it is hidden, not removed.
+
+    A flat wall in both maps does not show that an opening was kept: glass and shut doors often read as wall.
+    """
     if finding.kind == VAGUE and same_walls:
         return structs.replace(finding, severity=finding.severity * SETTLED)
     if finding.kind not in STRUCTURE:
@@ -33,47 +34,46 @@ def reconsidered(finding: Finding, maps: Comparison, *, same_walls: bool) -> Fin
     place = place_at(maps, finding.box, here)
     if place is None:
         return finding
-    if reason := _hidden(finding, place, here, there):
+    if hidden := _hidden(finding, place, here, there):
         if finding.kind == "structure_lost" and finding.severity >= DAMNING and place.standing_there < MOSTLY:
             # A fireplace or a stair stands before the wall as a cabinet does.
-            return structs.replace(
-                finding, severity=LIKELY, text=f"{finding.text} It stood in front of the wall."
-            )
-        return Finding("hidden", finding.box, finding.severity * EXPLAINED, reason)
+            return _noted(finding, LIKELY, "stood_out")
+        return hidden
     same_walls = same_walls and place.same_ceiling
     if place.same_opening:
-        return _noted(finding, finding.severity * SETTLED, "one and the same opening")
+        return _noted(finding, finding.severity * SETTLED, "same_opening")
     if is_about_an_opening(finding):
         return _opening(finding, place, same_walls=same_walls)
     if not same_walls:
         return finding
     x0, y0, x1, y1 = finding.box
     may_be_a_jamb = place.under_a_lintel and y1 - y0 > x1 - x0
-    return _noted(finding, finding.severity * (SETTLED if may_be_a_jamb else EXPLAINED), "the same walls")
+    return _noted(finding, finding.severity * (SETTLED if may_be_a_jamb else EXPLAINED), "same_walls")
 
 
-def _hidden(finding: Finding, place: Place, here: Side, there: Side) -> str | None:
+def _hidden(finding: Finding, place: Place, here: DepthSide, there: DepthSide) -> Finding | None:
+    hidden = Finding("hidden", finding.box, finding.severity * EXPLAINED, depth_shows="furniture")
     # Lines that moved are in both pictures, and a piece over part of an opening makes it look smaller.
     enough = HALF if finding.kind == "structure_moved" else MOSTLY
     if place.standing_there >= enough:
-        return f"Something stands in front of this place in the {there.name}, so it is hidden, not changed."
+        return structs.replace(hidden, change="hidden", side=there.name, depth_shows="covered")
     if place.standing_here >= HALF:
-        return f"These lines belong to something that stands in front of the wall in the {here.name}."
+        return structs.replace(hidden, side=here.name)
     if place.furnished >= MOSTLY:
-        return "These lines belong to something that stands in front of the wall in both pictures."
+        return hidden
     return None
 
 
 def _opening(finding: Finding, place: Place, *, same_walls: bool) -> Finding:
     severity, moved = finding.severity, finding.kind == "structure_moved"
-    bright, door = (finding.text.startswith(OPENINGS[rule]) for rule in ("window", "door"))
+    bright, door = finding.shape == "bright_opening", finding.shape == "tall_outline"
     if max(place.standing_here, place.standing_there, place.furnished) >= IN_PART:
         covered = moved and max(place.standing_here, place.standing_there) >= IN_PART
-        return _noted(finding, severity * SETTLED, "something before a part of it") if covered else finding
+        return _noted(finding, severity * SETTLED, "partly_covered") if covered else finding
     if not place.under_a_lintel:
         # A door has wall above it. Stripes, panels and curtains run up to the ceiling.
         if same_walls and not (bright or moved):
-            return _noted(finding, severity * NO_LINTEL, "no wall above it")
+            return _noted(finding, severity * NO_LINTEL, "no_lintel")
         return finding
     if not moved and (place.open_there >= HALF or not (bright or finding.box[3] > BELOW_WALL_ART)):
         return finding
@@ -81,10 +81,8 @@ def _opening(finding: Finding, place: Place, *, same_walls: bool) -> Finding:
     pressed = joint_severity([severity, severity])
     if not ((bright or door) and place.same_ceiling):
         pressed = max(severity, min(pressed, LIKELY))
-    return _noted(finding, pressed, "no furniture")
+    return _noted(finding, pressed, "no_furniture")
 
 
-def _noted(finding: Finding, severity: float, shown: str) -> Finding:
-    return structs.replace(
-        finding, severity=severity, text=f"{finding.text} There the depth maps show {shown}."
-    )
+def _noted(finding: Finding, severity: float, shown: DepthSign) -> Finding:
+    return structs.replace(finding, severity=severity, depth_shows=shown)

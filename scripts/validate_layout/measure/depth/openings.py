@@ -6,23 +6,22 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.common.boxes import place
-from validate_layout.measure.depth.comparison import (
-    CERTAIN,
-    LIKELY,
-    Comparison,
-    Side,
-    regions,
-)
-from validate_layout.measure.depth.look import (
+from validate_layout.measure.depth.appearance import (
     CURTAIN,
     brightness,
     folds,
     grown,
-    look_alike,
     outline_lost,
+    same_edges,
     standing_out,
     wall_coloured,
+)
+from validate_layout.measure.depth.comparison import (
+    CERTAIN,
+    LIKELY,
+    DepthComparison,
+    DepthSide,
+    regions,
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
@@ -35,7 +34,7 @@ _DAYLIGHT, _NIGHT = 0.85, 0.45  # brightness, where 1 is the picture's brightest
 _WALL_COLOUR = 0.06  # colours this close are one paint
 
 
-def changed_openings(maps: Comparison) -> Iterator[Finding]:
+def changed_openings(maps: DepthComparison) -> Iterator[Finding]:
     for open_side, shut_side in maps.both_ways():
         closed = maps.nearer(shut_side, open_side) & (shut_side.walls.relief < maps.step)
         flush = closed & (shut_side.walls.relief > -maps.step) & (open_side.walls.relief < -1.5 * maps.step)
@@ -51,14 +50,12 @@ def changed_openings(maps: Comparison) -> Iterator[Finding]:
                 continue
             reported |= region
             if open_side is maps.reference:
-                text = f"The depth maps show an opening {place(box)} that the render has closed."
-                yield Finding("opening_closed", box, severity, text)
+                yield Finding("opening_closed", box, severity, change="removed", shape="opening")
             else:
-                text = f"The depth maps show an opening {place(box)} that only the render has."
-                yield Finding("opening_appeared", box, severity, text)
+                yield Finding("opening_appeared", box, severity, change="added", shape="opening")
 
 
-def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) -> float:
+def _severity(maps: DepthComparison, open_side: DepthSide, shut_side: DepthSide, region: Mask) -> float:
     left, right, top = (
         _flush_edge(maps, open_side, shut_side, region, way) for way in ((0, -1), (0, 1), (-1, 0))
     )
@@ -69,13 +66,13 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
         return 0.0
     # A doorway has no glass to misread, so depth alone may doubt it.
     doorway = height > 0.25 * SIZE[1] and _meets_the_floor(maps, open_side, region)
-    own, other = open_side.look, shut_side.look
+    own, other = open_side.appearance, shut_side.appearance
     wall = grown(region, 7) & ~grown(region, 4) & (abs(shut_side.walls.relief) < maps.step)
     if own is None or other is None or wall.sum() < 20:
         return LIKELY if doorway else 0.0
     lost = outline_lost(own, other, left | right, top)
-    contrast, contrast_there = (standing_out(look, region, wall) for look in (own, other))
-    lit, lit_there = (brightness(look, region) for look in (own, other))
+    contrast, contrast_there = (standing_out(appearance, region, wall) for appearance in (own, other))
+    lit, lit_there = (brightness(appearance, region) for appearance in (own, other))
     painted_over = contrast_there < min(_WALL_COLOUR, contrast / 2)
     if (painted_over and lost > 0.15) or (lost > 0.5 and contrast_there < 3 * _WALL_COLOUR):
         return CERTAIN
@@ -87,15 +84,17 @@ def _severity(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) 
             return CERTAIN
     if doorway and _severity_of_a_part(maps, open_side, shut_side, region):
         return CERTAIN  # narrowed or widened: a door that is half shut is not flush
-    if lit_there > _DAYLIGHT or (look_alike(own, other, region) and not doorway):
+    if lit_there > _DAYLIGHT or (same_edges(own, other, region) and not doorway):
         return 0.0  # glass, read as wall
     daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit and folds(other, region) < CURTAIN
     return LIKELY if doorway or daylight_gone else 0.0
 
 
-def _severity_of_a_part(maps: Comparison, open_side: Side, shut_side: Side, region: Mask) -> float:
+def _severity_of_a_part(
+    maps: DepthComparison, open_side: DepthSide, shut_side: DepthSide, region: Mask
+) -> float:
     """Of a flush part of an opening whose rest both maps show, so that misread glass is no explanation."""
-    own, other = open_side.look, shut_side.look
+    own, other = open_side.appearance, shut_side.appearance
     height, width = (region.any(axis=axis).sum() for axis in (1, 0))
     open_in_both = np.maximum(open_side.walls.relief, shut_side.walls.relief) < -1.5 * maps.step
     if own is None or other is None or (grown(region, 4) & open_in_both).sum() < 2 * min(height, width):
@@ -103,16 +102,18 @@ def _severity_of_a_part(maps: Comparison, open_side: Side, shut_side: Side, regi
     left, right, top = (
         _flush_edge(maps, open_side, shut_side, region, way).sum() for way in ((0, -1), (0, 1), (-1, 0))
     )
-    if left + right < 0.7 * height or look_alike(own, other, region):
+    if left + right < 0.7 * height or same_edges(own, other, region):
         return 0.0
     inside = ~grown(~region, 1)
-    lit, lit_there = (brightness(look, inside if inside.any() else region) for look in (own, other))
+    lit, lit_there = (
+        brightness(appearance, inside if inside.any() else region) for appearance in (own, other)
+    )
     if lit > _DAYLIGHT:
         return LIKELY if _NIGHT < lit_there < 0.85 * lit and folds(other, region) < CURTAIN else 0.0
     return LIKELY if top > 0.7 * width and height > 0.25 * SIZE[1] else 0.0
 
 
-def _meets_the_floor(maps: Comparison, open_side: Side, region: Mask) -> bool:
+def _meets_the_floor(maps: DepthComparison, open_side: DepthSide, region: Mask) -> bool:
     """A floor runs on through a doorway at one slope, where a window ends in a step up to its sill."""
     columns = np.flatnonzero(region.any(axis=0))
     bottom = len(region) - 1 - region[::-1, columns].argmax(axis=0)
@@ -123,7 +124,7 @@ def _meets_the_floor(maps: Comparison, open_side: Side, region: Mask) -> bool:
 
 
 def _flush_edge(
-    maps: Comparison, open_side: Side, shut_side: Side, region: Mask, way: tuple[int, int]
+    maps: DepthComparison, open_side: DepthSide, shut_side: DepthSide, region: Mask, way: tuple[int, int]
 ) -> Mask:
     """The region's edge on one side, where the open map steps back there and both agree just outside.
 

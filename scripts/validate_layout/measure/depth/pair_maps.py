@@ -7,14 +7,13 @@ from typing import TypeAlias
 
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import content_hash
-from validate_layout.measure.depth.file import DepthMap, read_depth
-from validate_layout.run.request import Options
+from validate_layout.measure.depth.file import DepthMap, Near, read_depth
 
 Maps: TypeAlias = tuple[DepthMap, DepthMap]  # the reference's and the render's
 
 
 def read_maps(
-    paths: tuple[Path, Path], named: Container[Path | None], options: Options
+    paths: tuple[Path, Path], named: Container[Path | None], *, required: bool, near: Near | None
 ) -> tuple[Maps | None, list[str]]:
     """The maps and their warnings. A bad map is an error if the user named it, or requires depth."""
     maps = []
@@ -22,12 +21,12 @@ def read_maps(
         try:
             maps.append(_read(path, content_hash(path)))
         except InputError as error:
-            if options.require_depth or path in named:
+            if required or path in named:
                 raise
             return None, [f"no depth: {error}. Judged from pictures only."]
 
     warnings = []
-    if near := options.depth_near:
+    if near:
         # The two may be stored opposite ways round, so where one is in doubt, the option is for that one.
         in_doubt = any(depth.ambiguous for depth in maps)
         for index, (path, depth) in enumerate(zip(paths, maps, strict=True)):

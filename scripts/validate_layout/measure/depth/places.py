@@ -6,8 +6,8 @@ import numpy as np
 
 from validate_layout.common.arrays import Mask
 from validate_layout.common.boxes import Box
-from validate_layout.measure.depth.comparison import Comparison, Side
-from validate_layout.measure.depth.look import folded, grown
+from validate_layout.measure.depth.appearance import folded, grown
+from validate_layout.measure.depth.comparison import DepthComparison, DepthSide
 from validate_layout.measure.depth.pair import SIZE
 
 UPPER = 0.6  # of a place's height: sofas and beds stand before the rest in any room
@@ -28,7 +28,7 @@ class Place:
     same_ceiling: bool
 
 
-def place_at(maps: Comparison, box: Box, here: Side) -> Place | None:
+def place_at(maps: DepthComparison, box: Box, here: DepthSide) -> Place | None:
     """None where the maps have no reading."""
     x0, y0, x1, y1 = box
     upper = maps.pair.region((x0, y0, x1, y0 + UPPER * (y1 - y0)))
@@ -45,7 +45,7 @@ def place_at(maps: Comparison, box: Box, here: Side) -> Place | None:
     ceilings = np.stack([side.walls.ceiling_rows[columns] for side in (here, there)]) / SIZE[1]
     # A curtain hangs close to its wall, and so high that it can pass for it. Half a step will do.
     curtain = (gap > step / 2) & (other > -step / 4)
-    curtain &= here.look is not None and folded(here.look)  # a pier or a chimney breast is smooth
+    curtain &= here.appearance is not None and folded(here.appearance)  # a pier or a chimney breast is smooth
     return Place(
         standing_here=share(grown((np.minimum(own, gap) > step / 2) | curtain, 1)),
         standing_there=share(grown(np.minimum(other, -gap) > step, 1)),
@@ -59,7 +59,7 @@ def place_at(maps: Comparison, box: Box, here: Side) -> Place | None:
     )
 
 
-def _same_opening(maps: Comparison, region: Mask) -> bool:
+def _same_opening(maps: DepthComparison, region: Mask) -> bool:
     one, other = (side.walls.relief < -1.5 * maps.step for side in (maps.reference, maps.render))
     differing = (one & ~grown(other, 2)) | (other & ~grown(one, 2))
     shared = (one & other & region & maps.pair.known).sum()

@@ -10,17 +10,16 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.common.boxes import WHOLE_PICTURE, place
 from validate_layout.measure.depth.comparison import (
     CERTAIN,
     LIKELY,
-    Comparison,
-    Side,
+    DepthComparison,
+    DepthSide,
     regions,
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
-from validate_layout.model.finding import Finding
+from validate_layout.model.finding import DepthSign, Finding
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
@@ -29,23 +28,22 @@ DISPLACED = 0.08  # of the room's depth
 LEAST_CORRELATION = 0.4  # two estimators on one photo reach 0.8, and new furniture leaves 0.7
 
 
-def moved_planes(maps: Comparison) -> list[Finding]:
+def moved_planes(maps: DepthComparison) -> list[Finding]:
     found = [finding for low, high in maps.both_ways() for finding in _ceiling_line(maps, low, high)]
     found = found or list(_corners(maps)) or list(_displaced(maps))
     if not found and maps.pair.correlation < LEAST_CORRELATION:
-        text = "The depth maps disagree throughout: the room has another shape, or a map is the wrong one."
-        return [Finding("depth_disagrees", WHOLE_PICTURE, LIKELY, text)]
+        return [Finding("depth_disagrees", severity=LIKELY)]
     return found
 
 
-def shell_agrees(maps: Comparison) -> bool:
+def shell_agrees(maps: DepthComparison) -> bool:
     """Whether the maps positively show the same walls, which is more than showing no change."""
     wall = _bare_wall(maps)
     same = wall & (abs(maps.reference.disparity - maps.render.disparity) < 2 * maps.step)
     return bool(maps.step < 0.15 and same.mean() > 0.08 and same.sum() > 0.8 * wall.sum())
 
 
-def _ceiling_line(maps: Comparison, low: Side, high: Side) -> Iterator[Finding]:
+def _ceiling_line(maps: DepthComparison, low: DepthSide, high: DepthSide) -> Iterator[Finding]:
     rows = np.arange(len(low.disparity))[:, None]
     band = (rows < low.walls.ceiling_rows) & (rows >= high.walls.ceiling_rows) & maps.pair.known
     receding, there = slopes(low.disparity)[1], slopes(high.disparity)[1]
@@ -59,17 +57,21 @@ def _ceiling_line(maps: Comparison, low: Side, high: Side) -> Iterator[Finding]:
         return
     region &= shifts > CEILING_SHIFT
     plain = (shifts >= PLAIN_CEILING_SHIFT).sum() > 0.18 * SIZE[0]
-    plain = plain and not maps.looks_unchanged(region)  # else the pictures and the maps contradict each other
+    plain = plain and not maps.pictures_agree(region)  # else the pictures and the maps contradict each other
     x0, _, x1, y1 = maps.pair.box(region)
     box, shift = (x0, 0.0, x1, y1), np.median(shifts[shifts > CEILING_SHIFT])
-    text = (
-        f"The wall meets the ceiling {shift:.0%} of the picture's height "
-        f"{'higher' if high is maps.render else 'lower'} {place(box)}: a wall or the ceiling has moved."
+    down = float(-shift if high is maps.render else shift)
+    yield Finding(
+        "plane_moved",
+        box,
+        CERTAIN if plain else LIKELY,
+        change="moved",
+        shape="ceiling_line",
+        shift=(0.0, down),
     )
-    yield Finding("plane_moved", box, CERTAIN if plain else LIKELY, text)
 
 
-def _corners(maps: Comparison) -> Iterator[Finding]:
+def _corners(maps: DepthComparison) -> Iterator[Finding]:
     one, other = (cv2.blur(slopes(side.disparity)[0], (1, 9)) for side in (maps.reference, maps.render))
     turned = _bare_wall(maps) & (abs(one - other) > np.maximum(0.8, 0.6 * np.maximum(abs(one), abs(other))))
     for region in regions(turned, 0.025, narrowest=5, bridge=3):
@@ -77,11 +79,11 @@ def _corners(maps: Comparison) -> Iterator[Finding]:
         wide = np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0]
         if wide and _ends_in_corners(region, abs(one - other)):
             box = maps.pair.box(region)
-            text = f"A wall {place(box)} faces another way in the depth maps: a corner may have moved."
-            yield Finding("plane_moved", box, LIKELY, text)  # a built-in wardrobe does the same
+            # Not certain, since a built-in wardrobe does the same.
+            yield Finding("plane_moved", box, LIKELY, change="moved", depth_shows="wall_turned")
 
 
-def _displaced(maps: Comparison) -> Iterator[Finding]:
+def _displaced(maps: DepthComparison) -> Iterator[Finding]:
     """A wall that one map puts elsewhere, where the pictures are alike and so rule out furniture."""
     gap = maps.reference.disparity - maps.render.disparity
     tops = [side.walls.ceiling_rows for side in (maps.reference, maps.render)]
@@ -93,16 +95,13 @@ def _displaced(maps: Comparison) -> Iterator[Finding]:
             columns = region.any(axis=0).sum()
             has_no_lintel = (region & under_the_ceiling).any(axis=0).sum() > 0.5 * columns
             tall = region.sum() > 0.3 * SIZE[1] * columns
-            if has_no_lintel and tall and _changed_order(maps, region) and maps.looks_unchanged(region):
+            if has_no_lintel and tall and _changed_order(maps, region) and maps.pictures_agree(region):
                 box = maps.pair.box(region)
-                way = "farther" if sign > 0 else "nearer"
-                text = (
-                    f"The render's depth map puts a wall {place(box)} {way}, though the pictures agree there."
-                )
-                yield Finding("plane_moved", box, LIKELY, text)
+                sign_shown: DepthSign = "wall_farther" if sign > 0 else "wall_nearer"
+                yield Finding("plane_moved", box, LIKELY, change="moved", depth_shows=sign_shown)
 
 
-def _changed_order(maps: Comparison, region: Mask) -> bool:
+def _changed_order(maps: DepthComparison, region: Mask) -> bool:
     """Another curve of the same depths puts a near wall elsewhere too, but keeps its place in the order."""
     one, other = (
         (side.disparity < np.median(side.disparity[region])).mean() for side in (maps.reference, maps.render)
@@ -126,7 +125,7 @@ def _ends_in_corners(region: Mask, turn: Floats) -> bool:
     return bool(max(_beside(region, turn)) < 0.35 * np.median(turn[region]))
 
 
-def _bare_wall(maps: Comparison) -> Mask:
+def _bare_wall(maps: DepthComparison) -> Mask:
     rows = np.arange(len(maps.pair.known))[:, None]
     bare = maps.pair.known.copy()
     for walls in (maps.reference.walls, maps.render.walls):

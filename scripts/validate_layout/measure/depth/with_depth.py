@@ -7,19 +7,18 @@ from msgspec import structs
 
 from validate_layout.common.arrays import Mask
 from validate_layout.common.boxes import same_place
-from validate_layout.measure.align.view import Study
-from validate_layout.measure.decide import concluded
-from validate_layout.measure.depth.comparison import CERTAIN, Comparison, compare
+from validate_layout.measure.depth.appearance import appearances
+from validate_layout.measure.depth.comparison import CERTAIN, DepthComparison, compare_depth
 from validate_layout.measure.depth.doubts import STRUCTURE, is_about_an_opening, reconsidered
 from validate_layout.measure.depth.furniture import moved_furniture
-from validate_layout.measure.depth.look import looks
 from validate_layout.measure.depth.openings import changed_openings
 from validate_layout.measure.depth.pair import pair_up
 from validate_layout.measure.depth.planes import moved_planes, shell_agrees
 from validate_layout.measure.depth.values import DepthMap
 from validate_layout.measure.score import joint_severity, score_of
+from validate_layout.measure.study import Study
 from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import Measurement, worst_first
 
 _LEAST_SCORE = 1e-6  # keeps logarithms finite
 
@@ -39,11 +38,11 @@ def with_depth(
     pair = pair_up(reference_depth, render_depth, measurement.homography, ignore)
     if pair is None:
         return measurement
-    maps = compare(pair, looks(*studies, measurement.homography, pair) if studies else None)
+    maps = compare_depth(pair, appearances(*studies, measurement.homography, pair) if studies else None)
     return _weighed(measurement, maps, keep_furniture=keep_furniture)
 
 
-def _weighed(measurement: Measurement, maps: Comparison, *, keep_furniture: bool) -> Measurement:
+def _weighed(measurement: Measurement, maps: DepthComparison, *, keep_furniture: bool) -> Measurement:
     planes = moved_planes(maps)
     same_walls = not planes and shell_agrees(maps)
     findings = [reconsidered(finding, maps, same_walls=same_walls) for finding in measurement.findings]
@@ -54,7 +53,7 @@ def _weighed(measurement: Measurement, maps: Comparison, *, keep_furniture: bool
         _doubts(listed, keep_furniture=keep_furniture) for listed in (measurement.findings, findings)
     )
     score = _rescored(measurement.score, before, after)
-    return concluded(score, measurement.framing, findings, measurement.homography)
+    return Measurement(score, measurement.framing, worst_first(findings), measurement.homography)
 
 
 def _joined(findings: list[Finding], sensed: Finding) -> list[Finding]:

@@ -9,8 +9,8 @@ from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.field import exposure_gain, orientation_field, resized, surfaces, tones
 from validate_layout.measure.align.lines import SHORTEST_LINE, lengths
 from validate_layout.measure.align.transform import in_pixels, project, pulled_back
-from validate_layout.measure.align.view import Study
 from validate_layout.measure.evidence.daylight import daylight
+from validate_layout.measure.study import Study
 
 # A box drawn round a window rarely takes in all of its frame.
 IGNORE_MARGIN = 6

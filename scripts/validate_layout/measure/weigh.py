@@ -1,11 +1,8 @@
 """From evidence to a measurement."""
 
-from collections.abc import Iterable
-
 from msgspec import structs
 
-from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import WHOLE_PICTURE, same_place
+from validate_layout.common.boxes import same_place
 from validate_layout.measure.align.fit import Alignment
 from validate_layout.measure.evidence.gather import Evidence
 from validate_layout.measure.evidence.overall import Overall
@@ -13,23 +10,20 @@ from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.findings import rule_hits, strongest_of_each_rule, structure_findings
 from validate_layout.measure.framing import mismatch
 from validate_layout.measure.rules import RULES, Rule
-from validate_layout.measure.score import FAIL_BELOW, overall_severity, score_of, verdict_of
-from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing, Measurement
-from validate_layout.verdict import measured_words as words
-from validate_layout.verdict.advice import advise
+from validate_layout.measure.score import overall_severity, score_of
+from validate_layout.model.finding import DOUBTFUL, NOTED, Finding
+from validate_layout.model.measurement import FAIL_BELOW, Framing, Measurement, verdict_of, worst_first
 
 LEAST_VISIBLE = 0.6
 # Pixels of long, high lines: less than one corner with its two ceiling lines.
 LEAST_STRUCTURE = 200
 CANNOT_TELL = 0.6  # a severity that holds a render at REVIEW
-NOTED = 0.3  # a severity that is worth a line and decides nothing
 FAINT = 0.1
 PLAINLY_MOVED = 150  # pixels of a piece's outline
 MOST_FINDINGS = 6
 
 
-def decide(
+def weigh(
     evidence: Evidence,
     fit: Alignment,
     framing: Framing,
@@ -39,18 +33,21 @@ def decide(
 ) -> Measurement:
     found = evidence.overall
     if found.reference_structure < LEAST_STRUCTURE:
-        text = "The reference shows too few straight edges of the room to judge a render by."
-        unjudged = Finding("too_little_structure", WHOLE_PICTURE, CANNOT_TELL, text)
+        unjudged = Finding("too_little_structure", severity=CANNOT_TELL, side="reference")
         framing = structs.replace(framing, kind="unknown") if mismatch(fit) >= DOUBTFUL else framing
         if framing.visible_share >= LEAST_VISIBLE:
-            return concluded(score_of([CANNOT_TELL]), framing, [unjudged], fit.homography)
+            return Measurement(score_of([CANNOT_TELL]), framing, (unjudged,), fit.homography)
 
     hits = rule_hits(evidence, rules)
     general = overall_severity(found)
     limits = _limits(found, fit, framing)
     furniture = [
-        words.furniture_finding(
-            piece, 0.95 * ramp(piece.outline, 20, PLAINLY_MOVED) if keep_furniture else NOTED
+        Finding(
+            "furniture_moved",
+            piece.box,
+            0.95 * ramp(piece.outline, 20, PLAINLY_MOVED) if keep_furniture else NOTED,
+            change="moved" if piece.across else "changed",
+            shift=(piece.across, 0.0) if piece.across else None,
         )
         for piece in evidence.furniture
         if keep_furniture or piece.outline >= PLAINLY_MOVED
@@ -76,34 +73,23 @@ def decide(
         for rank, finding in enumerate(structure)
         if finding.severity >= (least if rank < 3 else NOTED)
     ]
-    return concluded(score, framing, [*limits, *shown[:MOST_FINDINGS], *furniture], fit.homography)
-
-
-def concluded(score: float, framing: Framing, findings: Iterable[Finding], homography: Floats) -> Measurement:
-    verdict = verdict_of(score)
-    ranked = tuple(sorted(findings, key=lambda finding: -finding.severity))
-    return Measurement(verdict, score, framing, ranked, *advise(verdict, ranked, framing), homography)
+    return Measurement(
+        score, framing, worst_first([*limits, *shown[:MOST_FINDINGS], *furniture]), fit.homography
+    )
 
 
 def _limits(found: Overall, fit: Alignment, framing: Framing) -> list[Finding]:
     """What keeps the pictures as a whole from being compared."""
     limits = []
     if framing.kind == "moved":
-        text = "The render looks at the room from another viewpoint, so positions can't be compared."
-        limits.append(("camera_moved", CANNOT_TELL, text))
-    elif framing.kind == "unknown":
-        text = "The render fits the reference at no zoom or shift: it is another room or another view."
-        limits.append(("no_match", mismatch(fit), text))
-    elif mismatch(fit) >= NOTED:
-        limits.append(("no_match", mismatch(fit), "The render lines up with the reference only loosely."))
+        limits.append(Finding("camera_moved", severity=CANNOT_TELL))
+    elif framing.kind == "unknown" or mismatch(fit) >= NOTED:
+        limits.append(Finding("no_match", severity=mismatch(fit)))
     if framing.kind != "unknown" and framing.visible_share < LEAST_VISIBLE:
-        text = f"{1 - framing.visible_share:.0%} of the reference is out of view in the render."
-        limits.append(("out_of_view", CANNOT_TELL, text))
+        limits.append(Finding("out_of_view", severity=CANNOT_TELL, share=1 - framing.visible_share))
     elif found.structure < LEAST_STRUCTURE:
-        limits.append(
-            ("too_little_structure", CANNOT_TELL, "The render shows too few straight edges of the room.")
-        )
-    return [Finding(kind, WHOLE_PICTURE, severity, text) for kind, severity, text in limits]
+        limits.append(Finding("too_little_structure", severity=CANNOT_TELL, side="render"))
+    return limits
 
 
 def _with_patches(findings: list[Finding], found: Overall, severity: float) -> list[Finding]:
@@ -111,14 +97,14 @@ def _with_patches(findings: list[Finding], found: Overall, severity: float) -> l
     findings = list(findings)
     for patch in sorted(found.patches, key=lambda patch: -patch.length):
         share = patch.length / max(other.length for other in found.patches)
-        finding = words.patch_finding(patch, severity * share)
+        finding = Finding(
+            "lines_differ", patch.box, severity * share, side="render" if patch.in_render else "reference"
+        )
         if not any(
             same_place(finding.box, other.box) and other.severity >= finding.severity / 2
             for other in findings
         ):
             findings.append(finding)
     if not findings and severity >= NOTED:
-        findings.append(
-            Finding("lines_differ", WHOLE_PICTURE, severity, "Many long lines differ between the pictures.")
-        )
+        findings.append(Finding("lines_differ", severity=severity))
     return sorted(findings, key=lambda finding: -finding.severity)
