@@ -8,6 +8,7 @@ from PIL import Image
 from evals.screenshots.fixtures import authored, empty
 from tests.page_commands import commands_of, run_command
 from validate_layout.common.png import write_png
+from validate_layout.extras.screenshots.results import rank
 
 OLD = authored(200, 120)
 NEW = OLD.copy()
@@ -205,3 +206,14 @@ def test_the_commands_of_the_agents_pages(tmp_path):
     answer = json.loads(run_command(make, folder, RESULT="the diff/home-result.json"))["answer"]
     Path(answer).write_text('{"less_wrong": "unclear", "reason": "A matter of taste."}')
     assert "home: unclear" in run_command(record, folder, RESULT="the diff/home-result.json", ANSWER=answer)
+
+
+def test_red_turned_green_does_not_rank_as_unchanged(compare):
+    plain, red, green, speck = (empty(200, 100, (255, 255, 255)) for _ in range(4))
+    plain[70:80, :, :3] = speck[70:80, :, :3] = 0
+    red[20:50, 20:120, :3], green[20:50, 20:120, :3] = (252, 0, 0), (0, 75, 0)
+    speck[5:8, 5:8, :3] = 0
+    assert "distance 0, but 15% changed colour" in compare(a=(plain, plain), button=(red, green)).out
+    assert saved()["worstPair"] == "button"
+    lines = compare("--json", speck=(plain, speck)).results
+    assert [line["id"] for line in sorted(lines, key=rank)] == ["button", "speck", "a"]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
 
 from evals.screenshots.fixtures import authored, empty
 from validate_layout.extras.screenshots.boxes import Box
@@ -124,6 +125,46 @@ def test_a_moved_box_is_told_from_a_resized_one():
         ((40, 50, 120, 80), 150, 70)
     ]
     assert kinds(find_differences(old, wider)) == ["changed"]
+
+
+def table(prices, anchor="la", lift=0):
+    page = Image.new("RGBA", (520, 300), WHITE)
+    draw, font = ImageDraw.Draw(page), ImageFont.load_default(14)
+    draw.text((20, 20 - lift), "Your orders", "black", font)
+    for index, price in enumerate(prices):
+        draw.text((120 + 130 * (index % 3), 50 + 30 * (index // 3)), price, "black", font, anchor=anchor)
+    return np.array(page)
+
+
+@pytest.mark.parametrize("anchor", ["la", "ra"])
+@pytest.mark.parametrize("seed", range(6))
+def test_edited_prices_did_not_move_but_a_heading_beside_them_did(seed, anchor):
+    chance = np.random.default_rng(seed)
+    old = [f"${chance.integers(10 ** chance.integers(1, 5))}.00" for _ in range(24)]
+    new = [f"${chance.integers(9999)}.00" if chance.random() < 0.25 else price for price in old]
+    assert set(kinds(find_differences(table(old, anchor), table(new, anchor)))) == {"changed"}
+    shifts = find_differences(table(old, anchor), table(new, anchor, lift=6)).shifts
+    assert [(each.dx, each.dy) for each in shifts] == [(0, -6)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["$19.99", "$29.99"], ["$29.99", "$19.99"]),
+        (["3", "5"], ["5", "3"]),
+        (["$100", "$1000"], ["$1000", "$100"]),
+        (["$825.00"], ["$8251.00"]),
+        (["$825.00", "$37.10"], ["$64.35", "$825.00"]),
+    ],
+)
+def test_characters_and_values_that_recur_did_not_move(old, new):
+    assert not find_differences(table(old), table(new)).shifts
+
+
+def test_swapped_rows_moved():
+    first, second = ["Oak table", "$825.00", "in stock"], ["Linen sofa", "$1,937.10", "sold out"]
+    shifts = find_differences(table(first + second), table(second + first)).shifts
+    assert sorted((each.dx, each.dy) for each in shifts) == [(0, -30), (0, 30)]
 
 
 def test_unrelated_pictures_have_no_shift():

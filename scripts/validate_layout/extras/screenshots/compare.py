@@ -180,6 +180,7 @@ class _Comparison:
             write(*drawing)
         return {
             "parityDistance": rounded(measured.distance),
+            "colorOnlyRatio": rounded(measured.colour_only),
             "grayscale": {name: rounded(value) for name, value in measured.grayscale.items()},
             "contentProxies": {name: rounded(value) for name, value in measured.content_proxies.items()},
             "artifacts": written,

@@ -15,6 +15,7 @@ from validate_layout.common.arrays import Floats, Pixels
 
 MISMATCH_STEP = 22  # on grey pictures, exactly what pixelmatch 7 counts at threshold 0.08
 _STRIP_PIXELS = 40_000  # the float64 arrays of a strip stay in the processor's cache
+_OTHER_COLOUR = 32  # of 255 in a channel: the step that the distance asks of luminance
 _NO_ENERGY = 1e-6
 _LEVELS = np.arange(256)
 _WEIGHTED = [weight * _LEVELS for weight in (0.2126, 0.7152, 0.0722)]
@@ -33,6 +34,7 @@ class Maps:
 @dataclass(frozen=True)
 class Measured:
     distance: float
+    colour_only: float  # share of pixels whose colour changed at nearly the same luminance
     grayscale: dict[str, float]
     content_proxies: dict[str, float]
     maps: Maps
@@ -78,10 +80,14 @@ def _compare_rows(
     cv2.convertScaleAbs(change, maps.gray_change[rows])
     cv2.convertScaleAbs(edge_change, maps.edge_change[rows])
     sums |= {f"diffRatio{step}": int(np.count_nonzero(change > step)) for step in (16, 32, 64)}
+    mismatch = cv2.absdiff(*maps.gray[:, rows]) >= MISMATCH_STEP
+    red, green, blue, _ = cv2.split(cv2.absdiff(current[rows], candidate[rows]))
+    recoloured = np.maximum(np.maximum(red, green), blue) > _OTHER_COLOUR
     return sums | {
+        "colourOnly": np.count_nonzero(recoloured & ~mismatch),
         "mae": cv2.sumElems(change)[0],
         "squares": cv2.norm(change, cv2.NORM_L2SQR),
-        "pixelmatchRatio": np.count_nonzero(cv2.absdiff(*maps.gray[:, rows]) >= MISMATCH_STEP),
+        "pixelmatchRatio": np.count_nonzero(mismatch),
         "edgeDiffRatio32": np.count_nonzero(edge_change > 32),
     }
 
@@ -133,7 +139,7 @@ def _from_sums(sums: Counter[str], pixels: int, maps: Maps) -> Measured:
         + 0.25 * proxies["edgeDiffRatio32"]
         + 0.15 * (min(1, abs(math.log2(energy_ratio))) if energy_ratio else 1)
     )
-    return Measured(distance, grayscale, proxies, maps)
+    return Measured(distance, float(sums["colourOnly"]) / pixels, grayscale, proxies, maps)
 
 
 def rounded(value: float) -> float:

@@ -7,7 +7,7 @@ from validate_layout.common.pictures import read_stored
 from validate_layout.common.report import Entry, Mark, Number, write_report
 from validate_layout.extras.screenshots.artifacts import over_checks
 from validate_layout.extras.screenshots.boxes import Box
-from validate_layout.extras.screenshots.results import Result, distance_text, plain, remarks
+from validate_layout.extras.screenshots.results import Result, distance_text, plain, rank, remarks
 
 _MARKS = 12
 _NUMBERS = {
@@ -22,7 +22,7 @@ _NUMBERS = {
 
 def write_pairs_report(path: Path, results: list[Result], problems: list[tuple[str, str]]) -> None:
     """`problems` are the id and message of each picture that was not compared."""
-    ranked = sorted(results, key=lambda each: (-each["parityDistance"], -each["changedPixels"]))
+    ranked = sorted(results, key=rank)
     others = [Entry(id, group="Not compared", tone="doubt", lines=[message]) for id, message in problems]
     write_report(
         path,

@@ -15,6 +15,7 @@ PAIR_KIND = "screenshot-pair"
 PAIRS_REPORT = "visual-parity-diff.json"
 SCENES_REPORT = "scene-metrics.json"
 _REGIONS_TOLD = 6
+_COLOUR_WEIGHT = 0.6  # what the distance gives to an area whose luminance changed
 
 
 def flat(result: Result) -> Result:
@@ -59,12 +60,19 @@ def remarks(result: Result) -> list[str]:
     return lines
 
 
+def rank(result: Result) -> tuple[float, int]:
+    """Sorts the most changed pair first. The distance alone would put red turned green last."""
+    return -result["parityDistance"] - _COLOUR_WEIGHT * result["colorOnlyRatio"], -result["changedPixels"]
+
+
 def distance_text(block: Result) -> str:
     text = f"distance {plain(block['parityDistance'])}"
-    if "previousDistance" not in block:
-        return text
-    before = block["previousDistance"]
-    return f"{text} ({'no previous one' if before is None else f'was {plain(before)}'})"
+    if "previousDistance" in block:
+        before = block["previousDistance"]
+        text += f" ({'no previous one' if before is None else f'was {plain(before)}'})"
+    if _COLOUR_WEIGHT * block["colorOnlyRatio"] > block["parityDistance"]:
+        text += f", but {plain(100 * block['colorOnlyRatio'])}% changed colour"
+    return text
 
 
 def plain(number: float) -> str:
@@ -129,7 +137,7 @@ def pairs_report(results: list[Result], out: Path, root: Path, additions: Mappin
     folder = out.resolve().name
     ranked = [
         _with_paths(each, lambda name: relative(Path(name), root), lambda name: f"{folder}/{Path(name).name}")
-        for each in sorted(results, key=lambda each: -each["parityDistance"])
+        for each in sorted(results, key=lambda each: (-each["parityDistance"], -each["colorOnlyRatio"]))
     ]
     note = "parityDistance says how far apart two pictures are, not which is right. It accepts nothing."
     head = _head("screenshot-parity-diff", note)

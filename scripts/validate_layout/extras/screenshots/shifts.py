@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from validate_layout.common.arrays import Floats, Mask, Pixels
+from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.change import channel_change, packed
+from validate_layout.extras.screenshots.moves import Match, carried, is_move
 from validate_layout.extras.screenshots.offsets import voted_offsets
 
 MAX_SHIFTS = 8
@@ -31,6 +32,16 @@ class Shift:
         return self.box.moved(self.dx, self.dy)
 
 
+@dataclass(frozen=True)
+class _Claim(Match):
+    """A match, with the change that it would account for."""
+
+    swept: Box
+    left: Box
+    arrived: Box
+    text: str
+
+
 def find_shifts(current: Pixels, candidate: Pixels, change: Pixels) -> tuple[list[Shift], Pixels]:
     """The moves, and what they leave unexplained of `change`."""
     account = _Account(change)
@@ -44,8 +55,18 @@ def find_shifts(current: Pixels, candidate: Pixels, change: Pixels) -> tuple[lis
         possible = frame.within(frame.moved(-dx, -dy))
         gap = np.zeros_like(change)
         gap[possible.at] = channel_change(current[possible.at], candidate[possible.moved(dx, dy).at])
-        if account.try_move(dx, dy, gap, slice(voters[:, 0].min(), voters[:, 0].max() + 1)):
+        if claim := account.locate(dx, dy, gap, slice(voters[:, 0].min(), voters[:, 0].max() + 1)):
+            account.book(claim)
             waiting.append(((dx, dy), voters))  # it may also serve something that stands apart
+
+    # Things that swap places vouch for each other, so each match that falls may take others with it.
+    claims, pictures = account.claims, (current, candidate)
+    while len(kept := [c for c in claims if is_move(c, claims, pictures, account.changed)]) < len(claims):
+        claims = kept
+    if len(claims) < len(account.claims):
+        account = _Account(change)
+        for claim in claims:
+            account.book(claim)
     return account.shifts, account.rest(packed(current), packed(candidate))
 
 
@@ -55,12 +76,12 @@ class _Account:
     def __init__(self, change: Pixels) -> None:
         self.change, self.changed = change, change > 0
         self.least = MIN_EXPLAINED * np.count_nonzero(change)
+        self.claims: list[_Claim] = []
         self.shifts: list[Shift] = []
         self.left = np.zeros(change.shape, bool)  # the reference's pixel went to a known place
         self.arrived = np.zeros(change.shape, bool)  # the candidate's pixel came from one
-        self.misfits: list[Pixels] = []  # for each move: by how much its pixels changed on the way
 
-    def try_move(self, dx: int, dy: int, gap: Pixels, columns: slice) -> bool:
+    def locate(self, dx: int, dy: int, gap: Pixels, columns: slice) -> _Claim | None:
         """`gap` is how far each pixel of the reference differs from the candidate's at that offset."""
         changed, frame, fits = self.changed, Box.frame(gap), gap <= DITHER
         possible = frame.within(frame.moved(-dx, -dy))
@@ -74,19 +95,25 @@ class _Account:
         source = swept.within(swept.moved(-dx, -dy))
         target = source.moved(dx, dy)
         if source.empty or np.count_nonzero(evidence[source.at]) < self.least:
-            return False
-        unexplained = changed & ~(self.left & self.arrived)
+            return None
         # A page runs on past the bottom and the right of its frame, so what crossed those edges moved along.
         # What appears or vanishes at the top or the left is a change: a banner, say.
-        for box, accounted in ((source, self.left), (target, self.arrived)):
-            x1 = swept.x1 if room.x1 == possible.x1 and dx else box.x1
-            y1 = swept.y1 if room.y1 == possible.y1 and dy else box.y1
-            accounted[box.y0 : y1, box.x0 : x1] = True
-        misfit = ~fits[source.at] & (changed[source.at] | changed[target.at])
-        self.misfits.append(gap[source.at] * misfit)
-        pixels = int(np.count_nonzero(unexplained[swept.at]))
-        self.shifts.append(Shift(source, dx, dy, pixels, _sentence(source, dx, dy, fits)))
-        return True
+        left, arrived = (
+            box._replace(
+                x1=swept.x1 if room.x1 == possible.x1 and dx else box.x1,
+                y1=swept.y1 if room.y1 == possible.y1 and dy else box.y1,
+            )
+            for box in (source, target)
+        )
+        misfit = gap[source.at] * (~fits[source.at] & (changed[source.at] | changed[target.at]))
+        return _Claim(source, dx, dy, misfit, swept, left, arrived, _sentence(source, dx, dy, fits))
+
+    def book(self, claim: _Claim) -> None:
+        at = claim.swept.at
+        pixels = int(np.count_nonzero(self.changed[at] & ~(self.left[at] & self.arrived[at])))
+        self.left[claim.left.at] = self.arrived[claim.arrived.at] = True
+        self.claims.append(claim)
+        self.shifts.append(Shift(claim.source, claim.dx, claim.dy, pixels, claim.text))
 
     def rest(self, old: Pixels, new: Pixels) -> Pixels:
         """A move also opens a gap and covers something. Either is a change unless it is background."""
@@ -99,25 +126,20 @@ class _Account:
                 seam = self.changed[at] & ~accounted[at]
                 accounted[at][seam] = (pixels[at][seam] == backgrounds).any(axis=0)
         rest = self.change * ~(self.left & self.arrived)
-        for shift, misfit in zip(self.shifts, self.misfits, strict=True):
+        for claim in self.claims:
             # Neighbouring moves overlap by a few lines, where each sees the other's pixels as misfits.
-            y, x = np.divmod(np.flatnonzero(misfit > 0), shift.box.width)
-            was, now = (y + shift.box.y0, x + shift.box.x0), (y + shift.target.y0, x + shift.target.x0)
-            went, came = self._carried(was, arriving=False), self._carried(now, arriving=True)
-            was_plain, is_plain = ((at == backgrounds).any(axis=0) for at in (old[was], new[now]))
+            part = Box.around(claim.misfit > 0)
+            was = part.moved(claim.source.x0, claim.source.y0)
+            now = was.moved(claim.dx, claim.dy)
+            misfit = claim.misfit[part.at]
+            off = misfit > 0
+            went, came = carried(self.claims, was, False)[off], carried(self.claims, now, True)[off]
+            was_plain, is_plain = (
+                (each[off] == backgrounds).any(axis=0) for each in (old[was.at], new[now.at])
+            )
             excused = (went & (came | is_plain)) | (came & was_plain)
-            rest[now] = np.maximum(rest[now], misfit[y, x] * ~excused)
+            rest[now.at][off] = np.maximum(rest[now.at][off], misfit[off] * ~excused)
         return rest
-
-    def _carried(self, points: tuple[Floats, Floats], *, arriving: bool) -> Mask:
-        """Whether some move carried each pixel (rows, columns) intact."""
-        intact = np.zeros(len(points[0]), bool)
-        for shift, misfit in zip(self.shifts, self.misfits, strict=True):
-            box = shift.target if arriving else shift.box
-            y, x = points[0] - box.y0, points[1] - box.x0
-            inside = (y >= 0) & (y < box.height) & (x >= 0) & (x < box.width)
-            intact[inside] |= misfit[y[inside], x[inside]] == 0
-        return intact
 
 
 def _best_run(evidence: Mask, fits: Mask, axis: int) -> slice:

@@ -1,0 +1,137 @@
+"""Tells a move from an edit in place.
+
+Pages repeat themselves: when a price changes, its old digits turn up in other prices, and its ".00" slides
+along. Such matches are exact, so only their surroundings show that nothing moved.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.extras.screenshots.boxes import Box
+from validate_layout.extras.screenshots.change import channel_change
+
+_NEAR = 8  # pixels around a match that belong to the same change
+_INK = 48  # of 255: lettering differs from its ground by more, the stripes of a table by less
+_TALLEST_LETTER = 64  # pixels: a heading at three times the usual pixel density
+_SEE_THROUGH = 0.15  # the ground shows in more of a bold letter's box, and in less of a button's
+# In letter heights:
+_WORD_SPACE = 1.3  # even in a fixed-width font; letters this close form a phrase
+_SHORT = 2  # one or two characters, which recur everywhere
+_LONG = 12  # about fifteen characters, which don't recur by chance
+_BLOCK = 3  # whole phrases that keep their arrangement don't either
+
+
+@dataclass(frozen=True)
+class Match:
+    """A box of the reference that is found again at an offset in the candidate."""
+
+    source: Box
+    dx: int
+    dy: int
+    misfit: Pixels  # by how much each of its pixels changed on the way
+
+    @property
+    def target(self) -> Box:
+        return self.source.moved(self.dx, self.dy)
+
+    def box(self, arriving: bool) -> Box:
+        return self.target if arriving else self.source
+
+
+def carried(matches: Sequence[Match], window: Box, arriving: bool) -> Mask:
+    """The pixels of the window that some match took away intact or, if `arriving`, brought there."""
+    intact = np.zeros((window.height, window.width), bool)
+    for match in matches:
+        box = match.box(arriving)
+        if not (part := box.within(window)).empty:
+            fitting = match.misfit[part.moved(-box.x0, -box.y0).at] == 0
+            intact[part.moved(-window.x0, -window.y0).at] |= fitting
+    return intact
+
+
+def is_move(match: Match, matches: Sequence[Match], pictures: tuple[Pixels, Pixels], changed: Mask) -> bool:
+    """Whether moving explains the change better than an edit would. `matches` include this one."""
+    frame = Box.frame(changed)
+    if 2 * match.source.width >= frame.width and 2 * match.source.height >= frame.height:
+        return True
+    if all(_is_lost_in_change(match, matches, changed, arriving) for arriving in (False, True)):
+        return False
+    ends = [_Lettering(match, matches, pictures, changed, arriving) for arriving in (False, True)]
+    if any(end.height and end.is_torn_out() for end in ends):
+        return False
+    # A phrase that took another's place, and left its own to a third, is a value in a field.
+    return not all(0 < end.phrase_count < _BLOCK and end.was_replaced() for end in ends)
+
+
+def _is_lost_in_change(match: Match, matches: Sequence[Match], changed: Mask, arriving: bool) -> bool:
+    window = match.box(arriving).grown(_NEAR).within(Box.frame(changed))
+    explained = carried(matches, window, False) | carried(matches, window, True)
+    own = carried([match], window, arriving)
+    return bool((changed[window.at] & ~explained).sum() > (changed[window.at] & own).sum())
+
+
+class _Lettering:
+    """The phrases at one end of a match. `height`, of its tallest letter, is 0 where it is no lettering."""
+
+    def __init__(
+        self,
+        match: Match,
+        matches: Sequence[Match],
+        pictures: tuple[Pixels, Pixels],
+        changed: Mask,
+        arriving: bool,
+    ) -> None:
+        box = match.box(arriving)
+        window = box.grown(_TALLEST_LETTER).within(Box.frame(changed))
+        inner, changed = box.moved(-window.x0, -window.y0), changed[window.at]
+        here, other = (pictures[side][window.at] for side in (arriving, not arriving))
+        ground = np.full_like(here, _ground(here, inner))
+        ink = channel_change(here, ground) > _INK
+        own = carried([match], window, arriving)
+        self.moved = ink & own & changed
+
+        _, shapes, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+        heights = stats[:, cv2.CC_STAT_HEIGHT]
+        letters = ink & (heights <= _TALLEST_LETTER)[shapes]
+        is_opaque = ink[inner.at].mean() > 1 - _SEE_THROUGH
+        self.height = 0 if is_opaque else int(heights[shapes[self.moved & letters]].max(initial=0))
+        reach = np.ones((1, int(_WORD_SPACE * self.height) + 1), np.uint8)
+        self.phrases = cv2.connectedComponents(cv2.dilate(letters.view(np.uint8), reach))[1] * letters
+        self.touched = np.unique(self.phrases[self.moved & letters])
+        self.phrase_count = len(self.touched) if self.height else 0
+
+        # Ink that wants an explanation: on this side, and on the other side at the same place.
+        self.strays = letters & ~own
+        self.successors = (channel_change(other, ground) > _INK) & own & changed
+        self.successors &= ~carried([match], window, not arriving)
+        jumped = match.source.within(match.target).empty
+        if not jumped or Box.around(self.moved).width > _SHORT * self.height:
+            self.strays &= changed & ~carried(matches, window, arriving)
+            self.successors &= ~carried(matches, window, not arriving)
+
+    def is_torn_out(self) -> bool:
+        """Whether it is mostly scraps of phrases whose other letters did not come along."""
+        strays = np.bincount(self.phrases[self.strays], minlength=self.phrases.max() + 1)
+        rows, columns = np.nonzero(self.moved)
+        owners = self.phrases[rows, columns]
+        scraps = [
+            phrase
+            for phrase in self.touched
+            if strays[phrase] > self.height / 2 and np.ptp(columns[owners == phrase]) < _LONG * self.height
+        ]
+        return self.phrase_count - len(scraps) < _BLOCK and bool(np.isin(owners, scraps).mean() > 0.5)
+
+    def was_replaced(self) -> bool:
+        return bool(self.successors.sum() > self.moved.sum() / 4)
+
+
+def _ground(pixels: Pixels, box: Box) -> Pixels:
+    """The colour just outside the box."""
+    ring = np.zeros(pixels.shape[:2], bool)
+    ring[box.grown(2).within(Box.frame(ring)).at] = True
+    ring[box.at] = False
+    return np.median(pixels[ring], axis=0).astype(np.uint8)
