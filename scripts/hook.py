@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""PostToolUse hook: tells the agent, once, about renders that have just appeared.
+"""The plugin's hook: tells the agent, once, about renders that have just appeared.
 
-It runs after every Bash and Write call, in whatever Python the machine has. So it imports nothing
-of the package, and always exits 0.
+It runs after every shell, Write and MCP call, in whatever Python the machine has. So it imports
+nothing of the package, and always exits 0.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ OPT_OUT_FILE = ".no-validate-layout"
 RECENT_SECONDS = 300  # in a folder seen for the first time, anything older was there before
 MOST_ENTRIES = 5000  # of one folder tree; bounds the cost where `output/` is something else
 MOST_NAMED = 20
+LONGEST_PATH = 1024
 STALE_LOCK_SECONDS = 10
 
 
@@ -30,22 +31,28 @@ def main() -> None:
         return
     event = json.loads(sys.stdin.buffer.read())
     tool_input = event.get("tool_input") or {}
+    texts = {key: value for key, value in tool_input.items() if isinstance(value, str)}
+    # Each MCP tool has its own name for the path that it saves to.
+    named = [text for text in texts.values() if len(text) < LONGEST_PATH and Path(text).is_absolute()]
     since = time.time() - RECENT_SECONDS - (event.get("duration_ms") or 0) / 1000
     new = [
         path
-        for root in roots(event.get("cwd") or str(Path.cwd()), tool_input.get("file_path", ""))
+        for root in roots(event.get("cwd") or str(Path.cwd()), named)
         for path in unseen(root, since)
-        if not validated(Path(path), tool_input.get("command", ""))
+        if not validated(Path(path), texts.get("command", ""))
     ]
     if new:
-        context = {"hookEventName": "PostToolUse", "additionalContext": message(new)}
+        context = {
+            "hookEventName": event.get("hook_event_name", "PostToolUse"),
+            "additionalContext": message(new),
+        }
         print(json.dumps({"hookSpecificOutput": context}))
 
 
-def roots(cwd: str, written: str) -> list[Path]:
+def roots(cwd: str, named: list[str]) -> list[Path]:
     """The folders that may hold `projects/` or `output/`. The shell may be inside either."""
     found = [os.environ.get("CLAUDE_PROJECT_DIR"), cwd]
-    for path in (cwd, written):
+    for path in (cwd, *named):
         inside = re.match(r"(.*)[\\/](projects[\\/][^\\/]+|output)([\\/]|$)", path)
         found.append(inside[1] if inside else None)
     return sorted({Path(root).resolve() for root in found if root})
@@ -88,7 +95,7 @@ def pictures(top: Path, least_depth: int) -> dict[str, list[int]]:
 
 
 def unseen(root: Path, since: float) -> list[str]:
-    if (root / OPT_OUT_FILE).exists() or not (now := renders(root)):
+    if os.access(root / OPT_OUT_FILE, os.F_OK) or not (now := renders(root)):
         return []
     state = state_folder() / f"renders-{zlib.crc32(os.fsencode(root)):08x}.json"
     lock, part = state.with_suffix(".lock"), state.with_suffix(".part")
@@ -108,7 +115,8 @@ def unseen(root: Path, since: float) -> list[str]:
 def state_folder() -> Path:
     if chosen := os.environ.get("CLAUDE_PLUGIN_DATA") or os.environ.get("VALIDATE_LAYOUT_CACHE"):
         return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "validate-layout"
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return Path(base or Path.home() / ".cache") / "validate-layout"
 
 
 def read_state(path: Path) -> dict[str, list[int]] | None:

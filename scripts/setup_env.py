@@ -15,13 +15,16 @@ from contextlib import closing
 from pathlib import Path
 
 from validate_layout.common import dependencies
-from validate_layout.common.dependencies import REQUIREMENTS, SKILL_FOLDER, python_of
+from validate_layout.common.dependencies import EXTRAS, REQUIREMENTS, SKILL_FOLDER, python_of
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.files import cache_folder
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--with", dest="extras", action="append", default=[], choices=EXTRAS, help="also install this extra"
+    )
     then = parser.add_mutually_exclusive_group()
     then.add_argument("--sample", action="store_true", help="then validate the bundled sample room")
     then.add_argument(
@@ -32,6 +35,8 @@ def main() -> int:
         python = set_up(dependencies.own_environment("test-venv"), f"--editable={SKILL_FOLDER}[test]")
         return subprocess.call([python, "-m", "pytest", *args.test], cwd=SKILL_FOLDER)
     python = set_up(dependencies.own_environment(), f"--requirement={REQUIREMENTS}")
+    for extra in args.extras:
+        add_extra(dependencies.own_environment(), extra)
     print(f"Ready: {python}", flush=True)
     if not args.sample:
         return 0
@@ -60,6 +65,15 @@ def set_up(environment: Path, wanted: str) -> Path:
     return python
 
 
+def add_extra(environment: Path, extra: str) -> None:
+    python = set_up(environment, f"{SKILL_FOLDER}[{extra}]")
+    # An installer passes over, without a word, what is meant for a newer Python.
+    if subprocess.run([python, "-c", f"import {EXTRAS[extra][0]}"], capture_output=True).returncode:
+        remedy = f"delete {environment}, and run this again with a newer Python"
+        raise InputError(f'the extra "{extra}" does not load in this Python; {remedy}')
+    dependencies.ready_mark(environment, extra).touch()
+
+
 def create(environment: Path) -> None:
     newer = filter(None, (shutil.which(f"python3.{minor}") for minor in range(20, 9, -1)))
     pythons = list(newer) if dependencies.python_is_too_old() else [sys.executable]
@@ -81,6 +95,6 @@ if __name__ == "__main__":
         raise SystemExit(main())
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-    except (InputError, OSError) as error:
+    except Exception as error:
         print(f"error: {describe(error)}", file=sys.stderr)
         raise SystemExit(2) from None

@@ -6,7 +6,9 @@ import argparse
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from validate_layout import __version__
 from validate_layout.common import console, dependencies
@@ -27,51 +29,83 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    return _guarded(lambda: _route(argv))
+
+
+def run(name: str, argv: Sequence[str] | None = None) -> int:
+    """Run one command. Its module has `add_arguments(parser)` and `run(args) -> exit status`."""
+    return main([name, *argv]) if argv is not None else _guarded(lambda: _route(None, name))
+
+
+def _route(argv: Sequence[str] | None, *first: str) -> int:
+    words = [*first, *(sys.argv[1:] if argv is None else argv)]
     if not words or words[0] in ("-h", "--help"):
         print(_overview())
         return 0 if words else console.EXIT_ERROR
     if words[0] == "--version":
         print(__version__)
         return 0
-    if argv is None:
+    name = words[0].replace("_", "-")
+    name, arguments = (name, words[1:]) if name in COMMANDS else ("validate", words)
+    if argv is None:  # the process is ours
         dependencies.switch_if_needed(words)
-    if words[0].replace("_", "-") in COMMANDS:
-        return run(words[0], words[1:])
-    return run("validate", words)
+        _restart_if_names_are_ascii()
+    try:
+        if not dependencies.python_is_too_old():
+            return _run_command(name, arguments)
+        _report(f"Python 3.10 or newer is needed. Run: {dependencies.install_command()}")
+    except ImportError as error:
+        _report(dependencies.advice(error))
+    # A skill is abandoned if its preflight fails, and the agent would never see the advice.
+    return console.EXIT_OK if name == "preflight" else console.EXIT_ERROR
 
 
-def run(name: str, argv: Sequence[str] | None = None) -> int:
-    """Run one command. Its module has `add_arguments(parser)` and `run(args) -> exit status`."""
-    name = name.replace("_", "-")
-    console.prepare_streams()
-    if argv is None:
-        dependencies.switch_if_needed([name, *sys.argv[1:]])
-    if dependencies.python_is_too_old():
-        console.tell(f"error: Python 3.10 or newer is needed. Run: {dependencies.install_command()}")
-        return console.EXIT_OK if name == "preflight" else console.EXIT_ERROR
+def _run_command(name: str, arguments: Sequence[str]) -> int:
     # Our matrices are small: a thread for each core would only cost start-up time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    command = importlib.import_module(f"validate_layout.commands.{name.replace('-', '_')}")
+    parser = argparse.ArgumentParser(prog=f"validate-layout {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    return command.run(_parse(parser, arguments))
+
+
+def _restart_if_names_are_ascii() -> None:
+    """Under an ASCII locale, Python garbles `café.jpg` in all that we write. Its UTF-8 mode doesn't."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions and hasattr(sys, "orig_argv"):
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _guarded(work: Callable[[], int]) -> int:
+    """Python's own exit status for an error is 1, which here means FAIL."""
     try:
-        command = importlib.import_module(f"validate_layout.commands.{name.replace('-', '_')}")
-        parser = argparse.ArgumentParser(prog=f"validate-layout {name}", description=command.__doc__)
-        command.add_arguments(parser)
-        return command.run(_parse(parser, argv))
+        console.prepare_streams()
+        status = work()
+        print(end="", flush=True)  # a full disk shows now, and not while Python shuts down
+        return status
     except KeyboardInterrupt:
         console.tell("Interrupted.")
         return console.EXIT_INTERRUPTED
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return console.EXIT_PIPE_CLOSED
-    except ImportError as error:
-        console.tell(f"error: {dependencies.advice(error)}")
-        return console.EXIT_OK if name == "preflight" else console.EXIT_ERROR
     except (InputError, OSError, MemoryError) as error:
-        console.tell(f"error: {console.printable(describe(error))}")
-        return console.EXIT_ERROR
+        _report(describe(error))
+    except Exception as error:
+        import traceback
+
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(place.filename).name}, line {place.lineno}"
+        _report(f"validate-layout stopped unexpectedly: {describe(error)[:300]} ({where})")
+    finally:
+        console.drop_unwritable_output()
+    return console.EXIT_ERROR
 
 
-def _parse(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
+def _report(problem: str) -> None:
+    with suppress(OSError):
+        console.tell(f"error: {console.printable(problem)}")
+
+
+def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
     """File names may follow options, except where argparse can't do that: with subcommands."""
     try:
         return parser.parse_intermixed_args(argv)

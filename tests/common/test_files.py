@@ -2,6 +2,7 @@ import csv
 import os
 import subprocess
 import sys
+from dataclasses import dataclass
 
 import pytest
 
@@ -51,3 +52,50 @@ def test_written_text_is_never_a_formula(tmp_path):
     write_table(tmp_path / "t.csv", ["v", "w"], [{"v": cell} for cell in cells])
     rows = csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines())
     assert [row["v"] for row in rows] == ["'=A1", "' @x", "'-1+2", "-1.5", "", 'a,"b"']
+
+
+TEXTS = ["reference,render\r\ncafé.jpg,Größe ÄÖÜ.png", '{"a": "5° off – “it’s” €3"}', "x" * 300_000 + "é"]
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=["table", "punctuation", "late accent"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_text_reads_and_can_be_added_to_as_people_save_it(tmp_path, text, encoding):
+    data = text.encode(encoding)
+    (tmp_path / "a").write_bytes(data)
+    assert files.read_text(tmp_path / "a") == text.replace("\r", "")
+    assert (data + "more".encode(files.encoding_of(data))).decode(encoding) == text + "more"
+
+
+@pytest.mark.parametrize("text", ["é", "café", "5° off"])
+def test_short_text_in_an_old_code_page(tmp_path, text):
+    (tmp_path / "a").write_bytes(text.encode("cp1252"))
+    assert (files.read_text(tmp_path / "a"), files.encoding_of(text.encode("cp1252"))) == (text, "ascii")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1" * 5000, "too large"),
+        ("[" + "1" * 400 + "]", "too large"),
+        ('{"a": -1e999}', "too large"),
+        ("[" * 100_000, "too deeply"),
+        ("[" * 500 + "]" * 500, "too deeply"),
+        ("{\n,}", "at line 2"),
+    ],
+    ids=range(6),
+)
+def test_unusable_json_gets_one_line(text, cause):
+    with pytest.raises(InputError, match=f"^a.json: .*{cause}"):
+        files.parse_json(text, "a.json")
+
+
+def test_a_value_of_the_wrong_type_is_named_by_its_field():
+    @dataclass
+    class Plan:
+        widths: list[float]
+
+    assert files.convert({"widths": [1]}, Plan, "a.json") == Plan([1.0])
+    with pytest.raises(InputError, match=r"^a.json: widths\[1\]: expected float, got str$"):
+        files.convert({"widths": [1, "2"]}, Plan, "a.json")

@@ -238,3 +238,10 @@ def test_two_processes_pay_once(fal, wanted, tmp_path):
 def test_an_unknown_model_name_lists_the_known_ones():
     with pytest.raises(InputError, match="depth-anything-v2"):
         DepthFinder(Account(), "best")
+
+
+@pytest.mark.parametrize("session", [None, property(lambda client: httpx.Client())])
+def test_nothing_is_sent_by_a_client_that_cannot_be_guarded(fal, wanted, monkeypatch, session):
+    monkeypatch.setattr(fal_client.SyncClient, "_client", session)
+    found, paid = find(wanted)
+    assert (fal.submissions, paid, "nothing was sent" in found.warnings[0]) == ([], 0, True)

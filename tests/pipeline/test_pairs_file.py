@@ -60,3 +60,20 @@ def test_accents_work_under_an_ascii_locale(script, pair, put):
     ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert script("validate", "--pairs", "pairs.csv", env=ascii_locale).stdout.startswith("FAIL")
     assert Path("diff_été_result.json").exists()
+
+
+def test_long_rows_and_unusable_numbers_and_nesting(tmp_path):
+    good = '{"reference": "r", "note": "%s", "render": "a"}'
+    rows = [
+        '{"n": %s}' % ("1" * 5000),
+        '{"n": ' + "[" * 99_999,
+        good % ("x" * 9000),
+        good % "C:\\photos",
+        good,
+    ]
+    (tmp_path / "pairs.jsonl").write_text("\n".join(rows))
+    number, nested, long, slash, last = read_pairs(tmp_path / "pairs.jsonl", None)
+    assert "line 1: not valid JSON (a number is too large)" in number.error
+    assert "line 2: not valid JSON (nested too deeply)" in nested.error
+    assert "line 4" in slash.error and "write each \\ of a path as /" in slash.error
+    assert long.render == last.render == tmp_path / "a"

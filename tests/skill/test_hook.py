@@ -1,11 +1,16 @@
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tests.paths import REPOSITORY
+
+HOOKS = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]
+PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
 
 @pytest.fixture
@@ -27,11 +32,8 @@ def save(root, name, age=0):
 
 
 def start():
-    """As hooks.json has it, but with no site-packages."""
-    hook = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]["PostToolUse"][0]["hooks"][0]
-    words = [word.replace("${CLAUDE_PLUGIN_ROOT}", str(REPOSITORY)) for word in hook["args"]]
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen([sys.executable, "-S", *words], text=True, **pipes)
+    """With no site-packages."""
+    return subprocess.Popen([sys.executable, "-S", REPOSITORY / "scripts/hook.py"], text=True, **PIPES)
 
 
 def finish(process, event):
@@ -62,6 +64,9 @@ def test_a_burst_is_told_together_and_once(studio):
         "projects/flat/references/room.png",
         "projects/.template/renders/a.png",
         "output/log.txt",
+        "projects/flat/.validate-layout/packets/A.png",
+        "projects/flat/renders/.validate-layout/A.png",
+        "output/.validate-layout/packets/A.png",
     ],
 )
 def test_what_is_no_render(studio, name):
@@ -134,3 +139,37 @@ def test_without_a_place_for_its_state_it_stays_silent(studio, tmp_path):
     save(tmp_path, "plugin data")
     save(studio, "projects/flat/renders/a.png")
     assert told(studio) == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="its Pythons are shell scripts")
+@pytest.mark.parametrize("shell", ["sh", "bash", "pwsh"])
+@pytest.mark.parametrize("working", ["python3", "python", "py", None])
+def test_the_command_finds_whichever_python_works(studio, tmp_path, monkeypatch, shell, working):
+    program = shutil.which(shell) or pytest.skip(f"no {shell}")
+    for name, line in {"python3": "exit 49", working: f'exec "{sys.executable}" "$@"'}.items():
+        path = save(tmp_path, f"bin/{name}")  # the first is like the stub that Windows has
+        path.write_text(f"#!/bin/sh\n{line}\n")
+        path.chmod(0o755)
+    (tmp_path / "Jo's plugins").symlink_to(REPOSITORY)
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(tmp_path / "Jo's plugins"))
+    monkeypatch.setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    save(studio, "projects/flat/renders/a.png")
+    process = subprocess.Popen(
+        [program, "-c", HOOKS["PostToolUse"][0]["hooks"][0]["command"]], text=True, **PIPES
+    )
+    assert ("a.png" in finish(process, {"cwd": str(studio)})) == bool(working)
+
+
+def test_it_runs_after_every_tool_that_can_save_a_render():
+    assert HOOKS["PostToolUse"] == HOOKS["PostToolUseFailure"]
+    tools = ["Bash", "PowerShell", "Write", "mcp__comfy__generate", "Read", "TodoWrite"]
+    assert [tool for tool in tools if re.search(HOOKS["PostToolUse"][0]["matcher"], tool)] == tools[:4]
+
+
+def test_a_render_saved_by_an_mcp_tool_or_a_failed_command(studio, tmp_path):
+    render = save(studio, "projects/flat/renders/a.png")
+    tool_input = {"save_to": str(render), "command": ["draw"], "file_path": None, "prompt": "/imagine " * 99}
+    event = {"hook_event_name": "PostToolUseFailure", "cwd": str(tmp_path), "tool_input": tool_input}
+    said = json.loads(start().communicate(json.dumps(event))[0])["hookSpecificOutput"]
+    assert (said["hookEventName"], "a.png" in said["additionalContext"]) == ("PostToolUseFailure", True)

@@ -4,22 +4,18 @@ import argparse
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import closing
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from validate_layout.common.errors import describe
+from validate_layout.common.errors import Failure, attempt
 from validate_layout.common.machine import usable_cores
+
+__all__ = ["Failure", "add_jobs_option", "attempt", "run_batch"]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Outcomes = Generator[tuple[int, Any, Any], None, None]  # position, item, result or Failure
 
 _USUAL_ITEM_BYTES = 200 << 20
-
-
-@dataclass(frozen=True)
-class Failure:
-    message: str  # one line, for the user
 
 
 def run_batch(
@@ -59,15 +55,6 @@ def run_batch(
     with closing(outcomes):
         pairs = _in_order(outcomes) if ordered else ((item, outcome) for _, item, outcome in outcomes)
         yield from _with_progress(pairs, total, unit) if total != 1 and sys.stderr.isatty() else pairs
-
-
-def attempt(work: Callable[[Item], Result], item: Item) -> Result | Failure:
-    try:
-        return work(item)
-    except ImportError:
-        raise  # no item's fault: the command line says how to install it
-    except Exception as error:
-        return Failure(describe(error))
 
 
 def add_jobs_option(parser: "argparse._ActionsContainer") -> None:

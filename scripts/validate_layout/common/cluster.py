@@ -1,17 +1,19 @@
 """Runs a batch on a Dask cluster whose workers have this package and see the same files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable
 from itertools import islice
 from typing import Any
 
-from validate_layout.common.batch import Failure, Outcomes, attempt
-from validate_layout.common.errors import InputError, describe
+from validate_layout.common.errors import Failure, InputError, attempt, describe
 
 _CONNECT_SECONDS = 15
 _QUEUED_AT_LEAST = 64
 
 
-def run_on_cluster(work: Callable[[Any], Any], items: Iterable[Any], address: str) -> Outcomes:
+def run_on_cluster(
+    work: Callable[[Any], Any], items: Iterable[Any], address: str
+) -> Generator[tuple[int, Any, Any], None, None]:
+    """Each item's position, the item, and its result or `Failure`, as they finish."""
     import distributed
 
     try:

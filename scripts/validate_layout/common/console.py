@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import sys
 from collections.abc import Collection, Mapping
@@ -28,10 +29,19 @@ def printable(text: str) -> str:
 
 
 def prepare_streams() -> None:
-    """A file name that the terminal's encoding lacks must not end the run."""
+    """Pipes and files get UTF-8. A file name that a terminal's encoding lacks must not end the run."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def drop_unwritable_output() -> None:
+    """Python would try to write it once more as it ends, then complain and change the exit status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def emit(record: Mapping[str, Any]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -22,14 +23,16 @@ _PACKAGE_OF_MODULE = {
     "scipy": "scipy",
     "PIL": "pillow",
     "pillow_heif": "pillow-heif",
+    "tifffile": "tifffile",
     "fal_client": "fal-client",
     "httpx": "httpx",
     "msgspec": "msgspec",
-    "chardet": "chardet",
     "filelock": "filelock",
     "jinja2": "jinja2",
     "tqdm": "tqdm",
 }
+# The extras of pyproject.toml that users need, by their modules. The first shows that one is installed.
+EXTRAS = {"dask": ("distributed", "dask"), "reviewers": ("pydantic_ai", "openai", "anthropic", "google")}
 _SWITCHED = "VALIDATE_LAYOUT_SWITCHED"
 
 
@@ -50,9 +53,9 @@ def python_of(environment: Path) -> Path:
     return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def ready_mark(environment: Path) -> Path:
+def ready_mark(environment: Path, extra: str = "") -> Path:
     """Written last, so that an interrupted set-up is never used."""
-    return environment / "ready"
+    return environment / (f"ready-{extra}" if extra else "ready")
 
 
 def is_ready(environment: Path) -> bool:
@@ -60,12 +63,16 @@ def is_ready(environment: Path) -> bool:
 
 
 def switch_if_needed(words: list[str]) -> None:
-    """Where this Python can't do the work and the set-up script has made one that can, go on in that."""
+    """Go on in the Python that the set-up script made, if it has a library that this one lacks."""
     if os.environ.pop(_SWITCHED, None) or not SETUP_SCRIPT.exists() or not REQUIREMENTS.exists():
         return
-    if not (python_is_too_old() or missing_packages()) or not is_ready(own_environment()):
+    own = own_environment()
+    if not is_ready(own):
         return
-    python = str(python_of(own_environment()))
+    lacks_extra = any(ready_mark(own, extra).exists() and not _has_extra(extra) for extra in EXTRAS)
+    if not (python_is_too_old() or lacks_extra or missing_packages()):
+        return
+    python = str(python_of(own))
     search_path = filter(None, [str(SETUP_SCRIPT.parent), os.environ.get("PYTHONPATH")])
     environment = {**os.environ, _SWITCHED: "1", "PYTHONPATH": os.pathsep.join(search_path)}
     # Run as a file, since -m would let the user's own `numpy.py` or `tests/` shadow a library.
@@ -77,16 +84,28 @@ def switch_if_needed(words: list[str]) -> None:
     os.execve(python, command, environment)
 
 
-def install_command() -> str:
+def install_command(extra: str | None = None) -> str:
+    """The command that adds what is missing, for the way in which this copy was installed."""
     if SETUP_SCRIPT.exists():
-        return shell_words(sys.executable, SETUP_SCRIPT)
-    return _pip_install(*(missing_packages() or _PACKAGE_OF_MODULE.values()))
+        return shell_words(sys.executable, SETUP_SCRIPT, *(["--with", extra] if extra else []))
+    home = Path(sys.prefix)
+    wanted = _requirement([name for name in EXTRAS if name == extra or _has_extra(name)])
+    if (home / "uv-receipt.toml").exists():
+        return shell_words("uv", "tool", "install", "--reinstall", wanted)
+    if home.parent.name.startswith("archive-v"):  # uvx keeps its environments in uv's cache
+        return f"{shell_words('uvx', '--from', wanted, 'validate-layout')} ..."
+    if (home / "pipx_metadata.json").exists():
+        if home.parent.name == "venvs":
+            return shell_words("pipx", "install", "--force", wanted)
+        return f"{shell_words('pipx', 'run', '--spec', wanted, 'validate-layout')} ..."
+    return _pip_install(wanted)
 
 
 def advice(error: ImportError) -> str:
-    module = (error.name or "").partition(".")[0]
-    if module in ("dask", "distributed"):
-        return f"Dask is not installed. Run: {_pip_install('dask[distributed]')}"
+    module = (error.name or getattr(error.__cause__, "name", None) or "").partition(".")[0]
+    for extra, modules in EXTRAS.items():
+        if module in modules:
+            return f'the extra "{extra}" is not installed. Run: {install_command(extra)}'
     if isinstance(error, ModuleNotFoundError) and module:
         problem = f"{_PACKAGE_OF_MODULE.get(module, module)} is not installed"
     else:
@@ -104,8 +123,30 @@ def shell_words(*words: str | Path) -> str:
     return join([str(word) for word in words])
 
 
+def _requirement(extras: list[str]) -> str:
+    """This package with `extras`, from where it came. Its bare name would be sought in an index."""
+    import json
+    from importlib import metadata
+
+    name = f"validate-layout[{','.join(extras)}]" if extras else "validate-layout"
+    try:
+        origin = json.loads(metadata.distribution("validate-layout").read_text("direct_url.json") or "")
+    except (metadata.PackageNotFoundError, ValueError):
+        return name
+    if control := origin.get("vcs_info"):
+        revision = f"@{control['requested_revision']}" if "requested_revision" in control else ""
+        return f"{name} @ {control['vcs']}+{origin['url']}{revision}"
+    return f"{name} @ {origin['url']}"
+
+
 def _pip_install(*words: str | Path) -> str:
-    return shell_words(sys.executable, "-m", "pip", "install", *words)
+    if _is_installed("pip") or not shutil.which("uv"):
+        return shell_words(sys.executable, "-m", "pip", "install", *words)
+    return shell_words("uv", "pip", "install", "--python", sys.executable, *words)
+
+
+def _has_extra(extra: str) -> bool:
+    return _is_installed(EXTRAS[extra][0])
 
 
 def _is_installed(module: str) -> bool:

@@ -22,7 +22,6 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
 _PICTURE_SUFFIXES |= {".bmp", ".gif"}
 _ABANDONED_AFTER_SECONDS = 3600
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _DEEPEST_JSON = 100
 _T = TypeVar("_T")
 
@@ -71,13 +70,9 @@ def encoding_of(data: bytes) -> str:
 
 
 def _codec_of(data: bytes) -> str:
-    # UTF-8, which is all that we write, must read without a library: preflight has none.
-    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return "utf-8-sig"
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
-    return found["encoding"] or "utf-8"
+    """Not a statistical detector: those misread short files, and preflight runs without libraries."""
+    codec = json.detect_encoding(data)  # knows every form of Unicode by its first bytes, JSON or not
+    return "cp1252" if codec == "utf-8" and data.decode(errors="ignore").encode() != data else codec
 
 
 def read_json(path: Path) -> Any:

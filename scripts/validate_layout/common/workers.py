@@ -6,15 +6,14 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from validate_layout.common.batch import Failure, Outcomes, attempt
-from validate_layout.common.errors import describe
+from validate_layout.common.errors import Failure, attempt, describe
 from validate_layout.common.machine import usable_memory
 
 _MEMORY_SHARE = 0.7  # the rest is for the interpreters and for everyone else
@@ -52,7 +51,8 @@ def run_on_workers(
     slots: int,
     threads_per_worker: int,
     memory_of: Callable[[Any], int],
-) -> Outcomes:
+) -> Generator[tuple[int, Any, Any], None, None]:
+    """Each item's position, the item, and its result or `Failure`, as they finish."""
     fresh = (_Job(position, item, memory_of(item)) for position, item in enumerate(items))
     budget = usable_memory() * _MEMORY_SHARE
     waiting: deque[_Job] = deque()

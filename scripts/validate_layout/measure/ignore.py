@@ -11,6 +11,8 @@ from validate_layout.common.sources import Source, source_of
 
 _MASK_SIDE = 1000
 _MOST = 0.5
+_NEARLY_ALL = 0.9  # soft edges make up the rest
+_SPECKS = 0.001
 
 
 def ignore_mask(regions: Sequence[Box | Path | Source]) -> Mask | None:
@@ -30,44 +32,50 @@ def ignore_mask(regions: Sequence[Box | Path | Source]) -> Mask | None:
 
 
 def mask_warnings(regions: Sequence[Box | Path | Source]) -> list[str]:
-    """A mask that frees most of the picture is more often inverted than meant."""
-    masks = [source_of(region, "the mask") for region in regions if isinstance(region, Path | Source)]
-    return [
-        f"{mask.name}: this mask frees {share:.0%} of the picture, which is then not judged; "
-        "invert it if it marks what must be kept"
-        for mask in masks
-        if (share := read_mask(mask).mean()) > _MOST
-    ]
+    """One for each mask that may have been meant the other way round."""
+    warnings = []
+    for mask in (source_of(region, "the mask") for region in regions if isinstance(region, Path | Source)):
+        free, is_guess = _read(mask)
+        if (share := free.mean()) > _MOST:
+            warnings.append(
+                f"{mask.name}: this mask frees {share:.0%} of the picture, which is then not judged; "
+                "invert it if it marks what must be kept"
+            )
+        elif is_guess and share > _MOST / 2:
+            warnings.append(
+                f"{mask.name}: this mask is part white and part transparent, and the smaller part "
+                f"({share:.0%}) was freed; to be sure, paint white on black where change is allowed"
+            )
+    return warnings
 
 
 def read_mask(source: Source | Path) -> Mask:
     """True where the mask is white or, in OpenAI's convention, transparent."""
+    return _read(source_of(source, "the mask"))[0]
+
+
+def _read(mask: Source) -> tuple[Mask, bool]:
+    """What the mask frees, and whether its convention was a guess."""
     import cv2
 
     from validate_layout.common.pictures import read_stored
 
-    source = source_of(source, "the mask")
-    rgba = cv2.resize(read_stored(source), (_MASK_SIDE, _MASK_SIDE), interpolation=cv2.INTER_NEAREST)
+    rgba = cv2.resize(read_stored(mask), (_MASK_SIDE, _MASK_SIDE), interpolation=cv2.INTER_NEAREST)
     grey, clear = cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY), rgba[..., 3] <= 127
-    free = (grey > 127) & ~clear
-    if clear.any() and not _is_painted_white(grey[~clear], float(clear.mean())):
-        free = clear
-    if not free.any():
-        raise InputError.about(source.name, "this mask has no white; paint white where change is allowed")
-    if free.all():
-        look = "transparent" if clear.all() else "white"
-        raise InputError.about(source.name, f"this mask is all {look}, which leaves nothing to judge")
-    return free
-
-
-def _is_painted_white(opaque: Mask, clear_share: float) -> bool:
-    """Whether a partly transparent mask marks the change by white, and not by a hole.
-
-    White paint on a clear layer and a white sheet with a hole are the same kind of file. Only size
-    tells them apart: what may change is the smaller part.
-    """
-    if not opaque.size:
-        return False
-    white, black = (opaque > 223).mean(), (opaque < 32).mean()
-    is_black_and_white = white + black > 0.9 and min(white, black) > 0.001
-    return bool(is_black_and_white or (clear_share >= _MOST and (opaque > 127).any()))
+    if clear.all():
+        raise InputError.about(mask.name, "this mask is all transparent, which leaves nothing to judge")
+    white = (grey > 127) & ~clear
+    paint = grey[~clear]
+    pure_white, pure_black = (paint > 223).mean(), (paint < 32).mean()
+    is_white_on_black = pure_white + pure_black > _NEARLY_ALL and min(pure_white, pure_black) > _SPECKS
+    if not clear.any() or is_white_on_black:
+        if not white.any():
+            raise InputError.about(mask.name, "this mask has no white; paint white where change is allowed")
+        if white.all():
+            raise InputError.about(mask.name, "this mask is all white, which leaves nothing to judge")
+        return white, False
+    if (paint > 127).mean() > _NEARLY_ALL:
+        # White paint on a clear layer and a white sheet with a hole are the same kind of file.
+        # Only size tells them apart: what may change is the smaller part.
+        return (white if clear.mean() >= _MOST else clear), True
+    return clear, False

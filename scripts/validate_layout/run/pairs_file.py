@@ -15,6 +15,7 @@ from validate_layout.run.request import Pair, Unusable
 
 _REQUIRED = ("reference", "render")
 _PATHS = (*_REQUIRED, "reference_depth", "render_depth")
+_DECODER = json.JSONDecoder()
 _BETWEEN_OBJECTS = re.compile(r"(?:[\s,\[\]\ufeff]|(?:#|//)[^\n]*)*")
 
 _Record = tuple[int, Mapping[str, Any] | str]  # a line's number with its fields, or with what is wrong
@@ -42,18 +43,15 @@ def _csv_records(path: Path, text: str) -> Iterator[_Record]:
 
 def _json_records(text: str) -> Iterator[_Record]:
     """One object a line, but also indented ones or a JSON array of them."""
-    decoder = json.JSONDecoder()
     line, counted = 1, 0
     position = _skip(text, 0)
     while position < len(text):
         line += text.count("\n", counted, position)
         counted = position
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = _value_at(text, position)
         except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "nested too deeply")
-            hint = "; write each \\ of a path as / or \\\\" if "escape" in cause else ""
-            yield line, f"not valid JSON ({cause}){hint}"
+            yield line, f"not valid JSON ({_cause(error)})"
             position = text.find("\n", position) + 1 or len(text)
         else:
             if isinstance(value, dict):
@@ -62,6 +60,27 @@ def _json_records(text: str) -> Iterator[_Record]:
                 yield line, "not a JSON object with reference and render"
                 position = text.find("\n", position) + 1 or len(text)
         position = _skip(text, position)
+
+
+def _value_at(text: str, start: int) -> tuple[Any, int]:
+    """With its end. An error counts the lines before it, so the decoder is shown little more than a row."""
+    length = 1024
+    while True:
+        part = text[start : start + length]
+        try:
+            value, end = _DECODER.raw_decode(part)
+            return value, start + end
+        except json.JSONDecodeError as error:
+            may_be_our_cut = len(part) == length and "\n" not in part[error.pos :]
+            if not may_be_our_cut:
+                raise
+        length *= 2
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return "nested too deeply" if isinstance(error, RecursionError) else "a number is too large"
+    return f"{error.msg}; write each \\ of a path as / or \\\\" if "escape" in error.msg else error.msg
 
 
 def _skip(text: str, position: int) -> int:
@@ -76,7 +95,7 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
     folder = absolute(source).parent
     paths = {name: _path(folder, record.get(name)) for name in _PATHS}
     reference, render = paths["reference"], paths["render"]
-    given = "" if record.get("id") is None else str(record["id"]).strip()
+    given = str(record["id"]).strip() if isinstance(record.get("id"), str | int | float) else ""
     name = given or (render.stem if render else f"line {line}")
     if reference is None or render is None:
         return Unusable(name, f"{where}: no {'render' if reference else 'reference'} file", reference, render)

@@ -70,8 +70,14 @@ class Request:
     def _reply(self, endpoint: str, arguments: dict[str, Any]) -> Any:
         client = fal_client.SyncClient(key=self._key, default_timeout=self._seconds + 1)
         # The client has no setting for its retries, so they are watched from its HTTP session.
-        if isinstance(session := getattr(client, "_client", None), httpx.Client):
-            session.event_hooks = {"request": [self._before], "response": [self._after]}
+        session = getattr(client, "_client", None)
+        if not isinstance(session, httpx.Client) or session is not client._client:
+            raise FalError(
+                "nothing was sent: with this version of fal-client, a call could be billed twice or the key "
+                "go astray; install fal-client 1.0",
+                True,
+            )
+        session.event_hooks = {"request": [self._before], "response": [self._after]}
         self._job = client.submit(endpoint, arguments, headers=PRIVACY_HEADERS)
         self.may_be_billed = True
         pause = 0.1

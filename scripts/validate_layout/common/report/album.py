@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from validate_layout.common.arrays import Pixels
-from validate_layout.common.opaque import over_white
+from validate_layout.common.pictures import over_white
 
 PAGE_BYTES = 17_000_000  # 23 MB as base64, and mail services stop at 25
 SMALLEST_SHARE = 20_000  # below this a picture shows too little, so a very long page grows instead
