@@ -83,8 +83,6 @@ def tables(runs: Sequence[Run]) -> str:
         for a, b in CONTRASTS:
             gaps = {c: paired_difference(means(source, a, c), means(source, b, c)) for c in list(COLUMNS)[:2]}
             paired.append([source, f"{a} − {b}", *(_cell(gap, column) for column, gap in gaps.items())])
-    if set(sources) <= set(SOURCES.values()):
-        main.append(["Language model", "not run", *["–"] * len(COLUMNS)])
     return "\n\n".join(map(_markdown, (main, paired, timed)))
 
 

@@ -33,10 +33,9 @@ def test_seeds_are_averaged_within_briefs_and_differences_are_paired():
     assert paired_difference({brief: value + 2 for brief, value in halves.items()}, halves) == (2, 2, 2)
 
 
-def test_without_records_the_model_row_says_not_run(capsys):
+def test_the_paired_differences_are_printed(capsys):
     assert ablation.main(["--briefs", "1", "--seeds", "1"]) == 0
     out = capsys.readouterr().out
-    assert "| Language model | not run |" in out
     assert "| Random sketch | full − none | 100.0 (100.0 to 100.0) |" in out
 
 
@@ -57,7 +56,7 @@ def test_frozen_records_are_a_third_source(tmp_path, capsys):
         return ablation.main(["--briefs", "0", "--records", str(path)]), *capsys.readouterr()
 
     status, out, _ = run()
-    assert status == 0 and "not run" not in out
+    assert status == 0
     assert "| Language model stand-in, 2 of 72 briefs | full | 50.0 " in out
     status, _, err = run(prompt_sha256="0")
     assert status == 2 and "line 1 answers another prompt" in err

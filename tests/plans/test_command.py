@@ -11,7 +11,7 @@ from tests.paths import REPOSITORY
 from tests.plans.samples import COTTAGE, FLATS, changed, cottage, flats
 from validate_layout.cli import main
 from validate_layout.extras.plans.formats import brief_record, plan_record
-from validate_layout.extras.plans.model import DISCLAIMER, ROOM_TYPES, Dwelling
+from validate_layout.extras.plans.model import DISCLAIMER, EXTRA_TYPES, ROOM_TYPES, Dwelling
 from validate_layout.extras.plans.scores import NAMES
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -64,8 +64,8 @@ def test_every_command_of_the_reference_page(script, tmp_path):
 @pytest.mark.parametrize("page", ["references/floor-plan-prompt.md", "docs/floor-plans.md"])
 def test_pages_give_the_checkers_limits(page):
     text = (REPOSITORY / page).read_text(encoding="utf-8").replace("`", "")
-    for kind, limits in ROOM_TYPES.items():
-        assert f"| {kind} | " + " | ".join(f"{limit:g}" for limit in limits) + " |" in text
+    for kind in ROOM_TYPES.keys() - EXTRA_TYPES:
+        assert f"| {kind} | " + " | ".join(f"{limit:g}" for limit in ROOM_TYPES[kind]) + " |" in text
 
 
 def test_check_repairs_nothing_and_nothing_is_written_unasked(command, tmp_path):
@@ -82,17 +82,16 @@ def test_check_repairs_nothing_and_nothing_is_written_unasked(command, tmp_path)
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"width": -2}, '"width" must be positive'),
-        ({"depth": 0}, '"depth" must be positive'),
-        ({"depth": float("nan")}, '"depth" must be a finite number, not NaN'),
-        ({"x": float("inf")}, '"x" must be a finite number, not Infinity'),
-        ({"x": 10**400}, '"x" must be from -10000 to 10000'),
-        ({"y": "3,5"}, '"y" must be a finite number'),
-        ({"y": True}, '"y" must be a finite number'),
-        ({"y": None}, '"y" is missing'),
-        ({"storey": 0.5}, '"storey" must be a whole number'),
-        ({"type": "sauna"}, 'unknown type "sauna"; use one of entry, living'),
-        ({"dwelling": "Z"}, 'unknown dwelling "Z"; use one of A'),
+        ({"width": -2}, "rooms[0].width: expected float >= 0.001"),
+        ({"depth": float("nan")}, "rooms[0].depth: expected float"),
+        ({"x": float("inf")}, "rooms[0].x: expected float <= 10000"),
+        ({"x": 10**400}, "a number is too large"),
+        ({"y": "3,5"}, "rooms[0].y: expected float, got str"),
+        ({"y": True}, "rooms[0].y: expected float, got bool"),
+        ({"y": None}, "rooms[0]: object missing required field y"),
+        ({"storey": 0.5}, "rooms[0].storey: expected int"),
+        ({"type": "kitchn"}, "room 'A-entry': unknown type 'kitchn'; use one of entry, living"),
+        ({"dwelling": "Z"}, "unknown dwelling 'Z'; use one of A"),
         ({"type": "common"}, "a common room belongs to no dwelling"),
     ],
 )
@@ -101,23 +100,23 @@ def test_a_bad_room_gets_one_line(command, fields, message):
     plan["rooms"][0] |= fields
     status, out, err = command(brief, plan, "--json")
     assert status == 2 and err.count("\n") == 1
-    assert f'plan.json: room "A-entry": {message}' in err
+    assert "plan.json: " in err and message in err
     assert json.loads(out)["error"] in err
 
 
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"lot": {"width": -14, "depth": 20}}, '"width" must be positive'),
-        ({"lot": [14, 20]}, "lot must be a JSON object"),
-        ({"storeys": 9}, '"storeys" must be from 1 to 4'),
-        ({"min_open_space": 55}, '"min_open_space" must be from 0 to 1'),
+        ({"lot": {"width": -14, "depth": 20}}, "lot.width: expected float >= 0.001"),
+        ({"lot": [14, 20]}, "lot: expected object"),
+        ({"storeys": 9}, "storeys: expected int <= 4"),
+        ({"min_open_space": 55}, "min_open_space: expected float <= 1"),
         ({"minOpenSpace": 0.6}, 'did you mean "min_open_space"'),
-        ({"setbacks": {"back": 6}}, 'unknown field "back"'),
-        ({"type": "tower"}, "use one of adu_pair, courtyard"),
+        ({"setbacks": {"back": 6}}, "unknown field back"),
+        ({"type": "tower"}, "type: invalid enum value 'tower'"),
         ({"schema": 2}, "schema 2 is not known"),
-        ({"dwellings": []}, "at least one dwelling"),
-        ({"dwellings": [{"id": "A", "bedrooms": 1}] * 2}, '2 dwellings have the id "A"'),
+        ({"dwellings": []}, "dwellings: expected array of length >= 1"),
+        ({"dwellings": [{"id": "A", "bedrooms": 1}] * 2}, "2 dwellings have the id 'A'"),
         ({"dwellings": [{"id": "A", "bedrooms": 99}]}, "103 rooms, and the limit is 100"),
         ({"lot": {"width": 5, "depth": 40}}, "can't fit its lot: the setbacks leave 2.6 by 34 m"),
         ({"min_open_space": 0.9}, "can't fit its lot: its rooms need at least 34 m²"),
@@ -133,8 +132,8 @@ def test_a_bad_brief_gets_one_line(command, fields, message):
 
 def test_whole_plans_that_are_refused(command):
     brief, plan = records(COTTAGE, cottage())
-    assert "101 rooms, and the limit is 100" in command(brief, {"rooms": plan["rooms"][:1] * 101})[2]
-    assert '2 rooms have the id "A-entry"' in command(brief, {"rooms": plan["rooms"] * 2})[2]
+    assert "rooms: expected array of length <= 100" in command(brief, {"rooms": plan["rooms"][:1] * 101})[2]
+    assert "2 rooms have the id 'A-entry'" in command(brief, {"rooms": plan["rooms"] * 2})[2]
     halls = [plan["rooms"][0] | {"id": number} for number in range(100)]
     assert "104 rooms, and the limit is 100" in command(brief, {"rooms": halls})[2]
     assert "give the brief first" in command(plan, brief)[2]
@@ -175,3 +174,61 @@ def test_names_stay_text_in_a_drawing(command, tmp_path):
     assert not list(drawing.iter(f"{SVG}script"))
     assert '</text><script>"&' in drawing.find(f"{SVG}desc").text
     assert float(drawing.get("width")) < 2000
+
+
+def test_quoted_numbers_and_nulls_read_as_plain_ones(command):
+    brief, plan = records(COTTAGE, cottage())
+    loose = [room | {"storey": "0.0", "x": f" +{room['x']}."} for room in plan["rooms"]]
+    given = brief | {"schema": "1", "storeys": 1.0, "setbacks": {"side": None}}, {"rooms": loose}
+    assert command(*given, "--json") == command(brief, plan, "--json")
+
+
+def with_extra(kind, **box):
+    brief, plan = records(COTTAGE, cottage())
+    extra = {
+        "id": "extra",
+        "dwelling": "A",
+        "type": kind,
+        "storey": 0,
+        "x": 6,
+        "y": 10,
+        "width": 4,
+        "depth": 1.2,
+    }
+    return brief, plan | {"rooms": [*plan["rooms"], extra | box]}
+
+
+@pytest.mark.parametrize(
+    "kind", ["balcony", "Dining Room", "dining_area", "WC", "walk-in closet", "Hallway 2"]
+)
+def test_a_further_room_is_checked_and_repaired_under_its_own_name(command, tmp_path, kind):
+    assert command(*with_extra(kind), "--check")[0] == 0
+    status, out, _ = command(*with_extra(kind, y=9.5), "--json", "--out", tmp_path)
+    result = json.loads(out)
+    assert status == 0 and result["before"]["violations"][0]["category"] == "overlap"
+    assert result["plan"]["rooms"][-1]["type"] == kind and result["plan"]["rooms"][-1]["depth"] > 0.9
+    assert kind.replace("_", " ").lower() in (tmp_path / "plan_after.svg").read_text(encoding="utf-8").lower()
+
+
+def test_required_rooms_count_in_their_usual_spellings(command):
+    brief, plan = records(FLATS, flats())
+    names = {"entry": "Foyer", "living": "LivingRoom", "bath": "bathroom", "main_bedroom": "Master Bedroom"}
+    for room in plan["rooms"]:
+        room["type"] = (names | {"common": "stairs"}).get(room["type"], room["type"])
+    status, out, _ = command(brief, plan, "--check", "--json")
+    assert (status, json.loads(out)["plan"]) == (0, plan)
+
+
+@pytest.mark.parametrize(("between", "status"), [("corridor", 0), ("toilet", 1)])
+def test_one_walks_through_a_corridor_but_not_a_toilet(command, between, status):
+    brief, plan = with_extra(between)
+    plan["rooms"].append(plan["rooms"][-1] | {"id": "beyond", "type": "study", "y": 11.2})
+    assert command(brief, plan, "--check")[0] == status
+
+
+def test_no_output_replaces_the_brief(script, tmp_path):
+    paths = tmp_path / "plan_repaired.json", tmp_path / "plan.json"
+    for path, value in zip(paths, records(COTTAGE, cottage()), strict=True):
+        path.write_text(json.dumps(value))
+    assert script("repair_plan", *paths, "--out", tmp_path).returncode == 2
+    assert "lot" in json.loads(paths[0].read_text())

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from validate_layout.extras.plans.geometry import Pair, shared_area
 from validate_layout.extras.plans.ground import OpenGround
-from validate_layout.extras.plans.model import CIRCULATION, EPSILON, STAIR_AREA, Room
+from validate_layout.extras.plans.model import CIRCULATION, DEAD_ENDS, EPSILON, STAIR_AREA, Room
 
 
 def stairs(rooms: Sequence[Room]) -> list[tuple[int, int]]:
@@ -38,7 +38,7 @@ class Access:
         reached = self._walk(at_street, lambda here, there: here.type == "common")
         return [index for index, room in enumerate(rooms) if room.type == "entry" and index not in reached]
 
-    def unreachable_rooms(self, dead_ends: Collection[str] = ("bath",)) -> list[int]:
+    def unreachable_rooms(self, dead_ends: Collection[str] = DEAD_ENDS) -> list[int]:
         """A dwelling without an entry has none: its fault is the missing room."""
         rooms = self._rooms
         entries = [index for index, room in enumerate(rooms) if room.type == "entry"]

@@ -1,154 +1,98 @@
 """Briefs and plans as JSON. Whatever is wrong with one is said in a line that names the field."""
 
 import difflib
-import json
-import math
+import reprlib
 from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated, Any, Literal, TypeVar
 
+from msgspec import Meta, Struct, field
+from msgspec.structs import asdict
+
+from validate_layout.common import files
 from validate_layout.common.errors import InputError
-from validate_layout.extras.plans.model import (
-    BRIEF_TYPES,
-    MAX_ROOMS,
-    MAX_STOREYS,
-    ROOM_TYPES,
-    Brief,
-    Dwelling,
-    Room,
-)
+from validate_layout.extras.plans.model import MAX_ROOMS, MAX_STOREYS, ROOM_TYPES, Brief, Dwelling, Room
+from validate_layout.extras.plans.room_names import type_named
 
 SCHEMA = 1
-MIN_LENGTH = 0.001
-MAX_LENGTH = 10_000.0
-BRIEF_OPTIONS = ("setbacks", "min_open_space")
+_BRIEF_OPTIONS = ("setbacks", "min_open_space")
+_TEXT_FIELDS = ("id", "dwelling", "type")
+
+_T = TypeVar("_T")
+_Name = Annotated[str, Meta(min_length=1)] | int
+_Length = Annotated[float, Meta(ge=0.001, le=10_000)]
+_Setback = Annotated[float, Meta(ge=0, le=10_000)]
+_Position = Annotated[float, Meta(ge=-10_000, le=10_000)]
 
 
-class _Fields:
-    """One JSON object, read field by field."""
+class _Lot(Struct):
+    width: _Length
+    depth: _Length
 
-    def __init__(self, value: Any, source: str, name: str) -> None:
-        self.source, self.name = source, name
-        if not isinstance(value, dict):
-            raise InputError.about(source, f"{name} must be a JSON object, not {_shown(value)}")
-        self.values: dict[str, Any] = value
 
-    def error(self, cause: str) -> InputError:
-        return InputError.about(self.source, f"{self.name}: {cause}")
+class _Setbacks(Struct, forbid_unknown_fields=True):
+    front: _Setback = Brief.front
+    side: _Setback = Brief.side
+    rear: _Setback = Brief.rear
 
-    def get(self, key: str, default: Any = None) -> Any:
-        value = default if self.values.get(key) is None else self.values[key]
-        if value is None:
-            raise self.error(f'"{key}" is missing')
-        return value
 
-    def number(self, key: str, low: float, high: float, default: float | None = None) -> float:
-        value = given = self.get(key, default)
-        if isinstance(value, str):
-            try:
-                value = float(value)
-            except ValueError:
-                value = None
-        if type(value) not in (int, float) or (isinstance(value, float) and not math.isfinite(value)):
-            raise self.error(f'"{key}" must be a finite number, not {_shown(given)}')
-        if not low <= value <= high:
-            kind = "positive, " if low > 0 >= value else ""
-            raise self.error(f'"{key}" must be {kind}from {low:g} to {high:g}, not {_shown(given)}')
-        return float(value)
+class _Dwelling(Struct):
+    id: _Name
+    bedrooms: Annotated[int, Meta(ge=1, le=MAX_ROOMS)]
 
-    def length(self, key: str) -> float:
-        return self.number(key, MIN_LENGTH, MAX_LENGTH)
 
-    def whole(self, key: str, low: int, high: int) -> int:
-        value = self.number(key, low, high)
-        if not value.is_integer():
-            raise self.error(f'"{key}" must be a whole number, not {value:g}')
-        return int(value)
+class _Brief(Struct):
+    lot: _Lot
+    storeys: Annotated[int, Meta(ge=1, le=MAX_STOREYS)]
+    dwellings: Annotated[list[_Dwelling], Meta(min_length=1)]
+    id: _Name = "brief"
+    type: Literal["adu_pair", "courtyard"] | None = None
+    setbacks: _Setbacks = field(default_factory=_Setbacks)
+    min_open_space: Annotated[float, Meta(ge=0, le=1)] = Brief.min_open_space
 
-    def label(self, key: str, default: str | None = None) -> str:
-        value = self.get(key, default)
-        if type(value) not in (str, int) or value == "":
-            raise self.error(f'"{key}" must be a name, not {_shown(value)}')
-        return str(value)
 
-    def choice(self, key: str, known: Collection[str]) -> str:
-        value = self.label(key)
-        if value not in known:
-            raise self.error(f"unknown {key} {_shown(value)}; use one of {', '.join(known)}")
-        return value
+class _Room(Struct):
+    id: _Name
+    type: str
+    storey: Annotated[int, Meta(ge=-MAX_ROOMS, le=MAX_ROOMS)]
+    x: _Position
+    y: _Position
+    width: _Length
+    depth: _Length
+    dwelling: _Name | None = None
 
-    def items(self, key: str) -> list[Any]:
-        value = self.get(key)
-        if not isinstance(value, list):
-            raise self.error(f'"{key}" must be a list, not {_shown(value)}')
-        return value
 
-    def refuse_misspelt(self, options: Collection[str]) -> None:
-        """An optional field with a slip in its name would silently get its default."""
-        for key in self.values:
-            if key not in options and (meant := difflib.get_close_matches(key.lower(), options, 1, 0.75)):
-                raise self.error(f'unknown field {_shown(key)}; did you mean "{meant[0]}"?')
-
-    def refuse_repeats(self, what: str, ids: Sequence[str]) -> None:
-        for name, count in Counter(ids).items():
-            if count > 1:
-                raise self.error(f"{count} {what} have the id {_shown(name)}")
-
-    def refuse_newer(self) -> None:
-        if self.get("schema", SCHEMA) not in (SCHEMA, str(SCHEMA)):
-            raise self.error(f"schema {_shown(self.values['schema'])} is not known to this version")
+class _Plan(Struct):
+    rooms: Annotated[list[_Room], Meta(max_length=MAX_ROOMS)]
 
 
 def parse_brief(value: Any, source: str = "brief") -> Brief:
-    fields = _Fields(value, source, "the brief")
-    if "rooms" in fields.values and "lot" not in fields.values:
+    if isinstance(value, dict) and "rooms" in value and "lot" not in value:
         raise InputError.about(source, "this is a plan; give the brief first, then the plan")
-    fields.refuse_newer()
-    fields.refuse_misspelt(BRIEF_OPTIONS)
-    lot = _Fields(fields.get("lot"), source, "lot")
-    setbacks = _Fields(fields.get("setbacks", {}), source, "setbacks")
-    if unknown := sorted(setbacks.values.keys() - {"front", "side", "rear"}):
-        raise setbacks.error(f"unknown field {_shown(unknown[0])}; use front, side and rear")
-
-    dwellings = []
-    for number, item in enumerate(fields.items("dwellings"), 1):
-        dwelling = _Fields(item, source, f"dwelling {number}")
-        dwellings.append(Dwelling(dwelling.label("id"), dwelling.whole("bedrooms", 1, MAX_ROOMS)))
-    if not dwellings:
-        raise fields.error("it needs at least one dwelling")
-    fields.refuse_repeats("dwellings", [dwelling.id for dwelling in dwellings])
-
-    storeys = fields.whole("storeys", 1, MAX_STOREYS)
-    needed = sum(len(dwelling.room_types) for dwelling in dwellings) + (storeys if storeys > 1 else 0)
+    given = _read(value, _Brief, source)
+    for key in value:  # an optional field with a slip in its name would silently get its default
+        if key not in _BRIEF_OPTIONS and (
+            meant := difflib.get_close_matches(key.lower(), _BRIEF_OPTIONS, 1, 0.75)
+        ):
+            raise InputError.about(source, f'unknown field {reprlib.repr(key)}; did you mean "{meant[0]}"?')
+    dwellings = tuple(Dwelling(str(each.id), each.bedrooms) for each in given.dwellings)
+    _refuse_repeats(dwellings, "dwellings", source)
+    needed = sum(len(each.room_types) for each in dwellings) + (given.storeys if given.storeys > 1 else 0)
     if needed > MAX_ROOMS:
-        raise fields.error(f"it needs {needed} rooms, and the limit is {MAX_ROOMS}")
-    return Brief(
-        id=fields.label("id", "brief"),
-        width=lot.length("width"),
-        depth=lot.length("depth"),
-        storeys=storeys,
-        dwellings=tuple(dwellings),
-        front=setbacks.number("front", 0, MAX_LENGTH, Brief.front),
-        side=setbacks.number("side", 0, MAX_LENGTH, Brief.side),
-        rear=setbacks.number("rear", 0, MAX_LENGTH, Brief.rear),
-        min_open_space=fields.number("min_open_space", 0, 1, Brief.min_open_space),
-        type=None if fields.values.get("type") is None else fields.choice("type", BRIEF_TYPES),
-    )
+        raise InputError.about(source, f"the brief needs {needed} rooms, and the limit is {MAX_ROOMS}")
+    sizes = asdict(given.lot) | asdict(given.setbacks) | {"min_open_space": given.min_open_space}
+    return Brief(str(given.id), storeys=given.storeys, dwellings=dwellings, type=given.type, **sizes)
 
 
 def parse_plan(value: Any, brief: Brief, source: str = "plan") -> list[Room]:
-    fields = _Fields(value, source, "the plan")
-    fields.refuse_newer()
-    items = fields.items("rooms")
-    if len(items) > MAX_ROOMS:
-        raise fields.error(f"it has {len(items)} rooms, and the limit is {MAX_ROOMS}")
-    rooms = [_parse_room(_Fields(item, source, f"room {n}"), brief) for n, item in enumerate(items, 1)]
-    fields.refuse_repeats("rooms", [room.id for room in rooms])
+    rooms = [_room(each, brief, source) for each in _read(value, _Plan, source).rooms]
+    _refuse_repeats(rooms, "rooms", source)
     return rooms
 
 
 def plan_record(brief: Brief, rooms: Sequence[Room]) -> dict[str, Any]:
-    return {"schema": SCHEMA, "brief": brief.id, "rooms": [room._asdict() for room in rooms]}
+    return {"schema": SCHEMA, "brief": brief.id, "rooms": list(map(_room_record, rooms))}
 
 
 def brief_record(brief: Brief) -> dict[str, Any]:
@@ -164,24 +108,47 @@ def brief_record(brief: Brief) -> dict[str, Any]:
     }
 
 
-def _parse_room(fields: _Fields, brief: Brief) -> Room:
-    name = fields.label("id")
-    fields.name = f"room {_shown(name)}"
-    kind = fields.choice("type", ROOM_TYPES)
-    if kind == "common" and fields.values.get("dwelling") is not None:
-        raise fields.error('a common room belongs to no dwelling; set "dwelling" to null')
-    return Room(
-        id=name,
-        dwelling=None if kind == "common" else fields.choice("dwelling", [d.id for d in brief.dwellings]),
-        type=kind,
-        storey=fields.whole("storey", -MAX_ROOMS, MAX_ROOMS),
-        x=fields.number("x", -MAX_LENGTH, MAX_LENGTH),
-        y=fields.number("y", -MAX_LENGTH, MAX_LENGTH),
-        width=fields.length("width"),
-        depth=fields.length("depth"),
-    )
+def _room_record(room: Room) -> dict[str, Any]:
+    record = room._asdict()
+    record["type"] = record.pop("written_type") or room.type
+    return record
 
 
-def _shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:57] + "..."
+def _read(value: Any, form: type[_T], source: str) -> _T:
+    value = _tidied(value)
+    if isinstance(value, dict) and value.get("schema", SCHEMA) != SCHEMA:
+        raise InputError.about(source, f"schema {reprlib.repr(value['schema'])} is not known to this version")
+    return files.convert(value, form, source, strict=False)
+
+
+def _tidied(value: Any) -> Any:
+    """As models write plans: null for a field that is left out, and numbers in quotes."""
+    if isinstance(value, dict):
+        given = {key: each for key, each in value.items() if each is not None}
+        return {key: each if key in _TEXT_FIELDS else _tidied(each) for key, each in given.items()}
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return float(value)
+    return list(map(_tidied, value)) if isinstance(value, list) else value
+
+
+def _room(given: _Room, brief: Brief, source: str) -> Room:
+    dwelling = None if given.dwelling is None else str(given.dwelling)
+    kind, known = type_named(given.type, dwelling is not None), [each.id for each in brief.dwellings]
+    if kind is None:
+        cause = f"unknown type {reprlib.repr(given.type)}; use one of {', '.join(ROOM_TYPES)}"
+    elif kind == "common" and dwelling is not None:
+        cause = 'a common room belongs to no dwelling; set "dwelling" to null'
+    elif kind != "common" and dwelling not in known:
+        fault = '"dwelling" is missing' if dwelling is None else f"unknown dwelling {reprlib.repr(dwelling)}"
+        cause = f"{fault}; use one of {', '.join(known)}"
+    else:
+        read: dict[str, Any] = {"id": str(given.id), "dwelling": dwelling, "type": kind}
+        return Room(**asdict(given) | read, written_type=None if given.type == kind else given.type)
+    raise InputError.about(source, f"room {reprlib.repr(given.id)}: {cause}")
+
+
+def _refuse_repeats(things: Sequence[Room | Dwelling], what: str, source: str) -> None:
+    for id, count in Counter(each.id for each in things).items():
+        if count > 1:
+            raise InputError.about(source, f"{count} {what} have the id {reprlib.repr(id)}")

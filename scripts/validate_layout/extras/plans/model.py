@@ -16,7 +16,7 @@ MAX_ROOMS = 100
 MAX_STOREYS = 4
 BEDROOMS = ("main_bedroom", "bedroom")
 CIRCULATION = ("entry", "common")
-BRIEF_TYPES = ("adu_pair", "courtyard")
+DEAD_ENDS = ("bath", "wc")  # nobody walks through these to another room
 DISCLAIMER = "Not a construction document or code certification."
 
 
@@ -35,6 +35,9 @@ ROOM_TYPES = {
     "bedroom": RoomType(8, 2.2, 2.5),
     "common": RoomType(6, 1.2, 10),
 }
+# No brief asks for these. They range from a cupboard to a garage, so only a sliver is a fault.
+EXTRA_TYPES = ("wc", "other")
+ROOM_TYPES |= dict.fromkeys(EXTRA_TYPES, RoomType(0.2, 0.3, 50))
 
 
 class Room(NamedTuple):
@@ -46,6 +49,7 @@ class Room(NamedTuple):
     y: float
     width: float
     depth: float
+    written_type: str | None = None  # such as "balcony" or "Living Room", where that is not `type`
 
     @property
     def box(self) -> Box:
@@ -62,7 +66,16 @@ class Room(NamedTuple):
     def at(self, box: Sequence[float]) -> "Room":
         x0, y0, x1, y1 = box
         size = round(x1 - x0, 9), round(y1 - y0, 9)
-        return Room(self.id, self.dwelling, self.type, self.storey, round(x0, 9), round(y0, 9), *size)
+        return Room(
+            self.id,
+            self.dwelling,
+            self.type,
+            self.storey,
+            round(x0, 9),
+            round(y0, 9),
+            *size,
+            self.written_type,
+        )
 
 
 @dataclass(frozen=True)

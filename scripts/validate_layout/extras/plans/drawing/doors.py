@@ -14,14 +14,14 @@ from validate_layout.extras.plans.geometry import (
     shared_wall,
 )
 from validate_layout.extras.plans.ground import OpenGround
-from validate_layout.extras.plans.model import BEDROOMS, CIRCULATION, Box, Brief, Room
+from validate_layout.extras.plans.model import BEDROOMS, CIRCULATION, DEAD_ENDS, Box, Brief, Room
 
 LEAF = 0.8
 JAMB = 0.15
 FLIGHT = 2.5, 0.9  # m long and wide
 OPEN_PLAN = ("living", "kitchen", "common")
 # How reluctantly one walks through a room to reach another.
-RELUCTANCE = {"common": 0, "entry": 0, "living": 1, "kitchen": 2, "main_bedroom": 4, "bedroom": 5}
+RELUCTANCE = {"common": 0, "entry": 0, "living": 1, "kitchen": 2, "other": 2, "main_bedroom": 4, "bedroom": 5}
 SIDE_DOOR = (3, 0, 3, 4)  # the same for a street door, by side
 
 
@@ -85,7 +85,7 @@ def _ways(brief: Brief, rooms: Sequence[Room]) -> Iterator[tuple[float, int | No
         for source, index in (pair[:2], pair[1::-1]) if pair.door_capable else ():
             here, there = rooms[source], rooms[index]
             owner = None if there.type in CIRCULATION else there.dwelling
-            if here.dwelling == owner and here.type != "bath":
+            if here.dwelling == owner and here.type not in DEAD_ENDS:
                 yield RELUCTANCE[here.type], source, index, shared_wall(there.box, here.box)
 
 

@@ -10,7 +10,8 @@ LEADING = 1.2
 
 
 def room_name(room: Room) -> str:
-    return room.type.replace("_", " ").capitalize()
+    name = (room.written_type or room.type).replace("_", " ").strip()
+    return name[0].upper() + name[1:]
 
 
 def label_room(canvas: Canvas, room: Room, obstacles: Sequence[Box], floor: str) -> None:

@@ -9,7 +9,16 @@ from typing import Literal, NamedTuple
 
 from validate_layout.extras.plans.geometry import bounds, common_run, free_walls, opposite, outward
 from validate_layout.extras.plans.ground import OpenGround
-from validate_layout.extras.plans.model import BEDROOMS, CIRCULATION, DOOR_WIDTH, STAIR_AREA, Box, Brief, Room
+from validate_layout.extras.plans.model import (
+    BEDROOMS,
+    CIRCULATION,
+    DEAD_ENDS,
+    DOOR_WIDTH,
+    STAIR_AREA,
+    Box,
+    Brief,
+    Room,
+)
 from validate_layout.extras.plans.repair.target import Target
 from validate_layout.extras.plans.repair.tree import Lines
 
@@ -78,7 +87,7 @@ def possible_doors(rooms: Sequence[Room], lines: Lines) -> Iterator[Link]:
             if there.type in CIRCULATION:
                 allowed = here.type == "common"
             else:
-                allowed = here.dwelling == there.dwelling and here.type != "bath"
+                allowed = here.dwelling == there.dwelling and here.type not in DEAD_ENDS
             if allowed:
                 yield Link("door", source, index, side)
 

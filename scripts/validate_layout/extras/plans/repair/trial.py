@@ -11,7 +11,7 @@ from validate_layout.extras.plans.access import Access
 from validate_layout.extras.plans.check import check, penalty
 from validate_layout.extras.plans.geometry import near_pairs
 from validate_layout.extras.plans.ground import OpenGround
-from validate_layout.extras.plans.model import BEDROOMS, WALL_GAP, Room
+from validate_layout.extras.plans.model import BEDROOMS, DEAD_ENDS, WALL_GAP, Room
 from validate_layout.extras.plans.repair.links import Link, choose_links
 from validate_layout.extras.plans.repair.target import Target
 from validate_layout.extras.plans.repair.tree import Forest
@@ -102,7 +102,7 @@ class Evaluator:
             if not access.entries_without_route(OpenGround(target.brief, [room.box for room in rooms])):
                 fault = 0  # the street doors are under open sky, too
             if target.compact:
-                awkward = access.unreachable_rooms(dead_ends=("bath", *BEDROOMS))
+                awkward = access.unreachable_rooms(dead_ends=DEAD_ENDS + BEDROOMS)
         blame = solution.room_forces / max(solution.room_forces.max(), 1e-9)
         if stranded or awkward:
             blame /= 4
