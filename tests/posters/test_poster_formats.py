@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from evals.posters.fixtures import layout, write_known
 from validate_layout.common.png import write_png
@@ -61,7 +62,7 @@ def test_pku_pictures_are_found_where_the_data_set_keeps_them(command):
 
 def test_a_bad_pku_row_skips_only_its_poster(read):
     good, bad = read("a.csv", PKU.replace("600, 90", "__import__"))
-    assert boxes(good) == BOXES and bad.message.startswith("a.csv, poster train/7.png: line 3: box_elem must")
+    assert boxes(good) == BOXES and bad.message.startswith("a.csv, poster train/7.png: line 3: box_elem: ")
     assert "holds no layouts" in read("test.csv", "poster_path\n1.png\n")[0].message
 
 
@@ -106,19 +107,19 @@ def test_crello_keeps_texts_and_the_shapes_behind_them(read, types, scale):
         ("{", "not valid JSON"),
         ("[" * 100_000, "not usable JSON"),
         ("3", "must be an object"),
-        (layout(("title", 0, 0, 9, 9)), "element 1: category must be"),
-        (layout(("text", 0, 0, 9, 9), ("text", "x", 0, 9, 9)), "element 2: left must be a number"),
-        (layout(("text", 0, float("nan"), 9, 9)), "top must be a number"),
-        (layout(("text", 0, 0, -9, 9)), "negative"),
-        (layout(("text", 0, 0, 9, None)), "height is missing"),
-        (layout(width=0), "the canvas's width"),
-        (layout(background=[1]), "background must be"),
+        (layout(("title", 0, 0, 9, 9)), "elements[0]: category must be"),
+        (layout(("text", 0, 0, 9, 9), ("text", "x", 0, 9, 9)), "elements[1].left: expected float"),
+        (layout(("text", 0, float("nan"), 9, 9)), "elements[0].top: expected float"),
+        (layout(("text", 0, 0, -9, 9)), "elements[0].width: expected float >= 0"),
+        (layout(("text", 0, 0, 9, None)), "elements[0].height: expected float"),
+        (layout(width=0), "width: expected float >= 1"),
+        (layout(background=[1]), "background: expected str"),
         (layout(inference_time="fast"), "inference_time"),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_malformed_line_is_named_and_the_rest_go_on(read, record, cause):
-    good = json.dumps(layout(("Text ", "5", 0, 9, 9)))
+    good = json.dumps(layout(("Text ", " 5.", 0, 9, 9)))
     bad = record if isinstance(record, str) else json.dumps(record)
     first, second, third = read("set.jsonl", f"{good}\n\n{bad}\n{good}")
     assert second.message.startswith("set.jsonl, line 3: ") and cause in second.message
@@ -133,3 +134,21 @@ def test_a_folder_is_read_without_our_own_output(command):
     ]
     assert runs[0].results == runs[1].results and "final-result" in [line["id"] for line in runs[1].results]
     assert [line["error"] for line in runs[1].results if "error" in line] == ["gone.json: no such file"]
+
+
+@pytest.mark.parametrize("name", ["summary.json", "scores.csv", "a-result.json", "a-marked.png"])
+def test_no_output_replaces_an_input_or_a_users_file(command, name):
+    write_png(Path("a-marked.png"), np.zeros((9, 9), np.uint8))
+    Path("a.json").write_text(json.dumps(layout(background=name if name.endswith(".png") else None)))
+    if not name.endswith(".png"):
+        Path(name).write_text(json.dumps(layout()))
+    before = Path(name).read_bytes()
+    run = command("eval_posters", "a.json", *[name] * name.startswith("a-r"), "--out", ".")
+    assert run.status == 2 and "would replace" in run.err and Path(name).read_bytes() == before
+
+
+def test_an_animated_background_is_named(command):
+    frames = [Image.new("L", (24, 35), grey) for grey in (0, 200)]
+    frames[0].save("a.gif", save_all=True, append_images=frames[1:])
+    Path("a.json").write_text(json.dumps(layout(background="a.gif")))
+    assert "a.gif: only frame 1 of 2" in command("eval_posters", "a.json").err

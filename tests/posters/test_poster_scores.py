@@ -2,7 +2,6 @@ import json
 import math
 import random
 import re
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,11 @@ from evals.posters.fixtures import KNOWN, PICTURES, layout, random_layout, write
 from validate_layout.common.files import write_json
 from validate_layout.common.png import write_png
 from validate_layout.extras.posters.evaluate import Settings, evaluate
-from validate_layout.extras.posters.read import native
+from validate_layout.extras.posters.formats import parse_ours
 
 
 def score(record, folder=Path(), **settings):
-    return evaluate(Settings(**settings), (native.parse("a", "a", record, folder / "a.json"), "a"))
+    return evaluate(Settings(**settings), (parse_ours("a", "a", record, folder / "a.json"), "a"))
 
 
 @pytest.mark.parametrize("name", KNOWN)
@@ -48,22 +47,47 @@ def test_alignment_is_as_defined_and_order_never_matters(seed):
     assert all(reverse[name] == pytest.approx(result[name]) for name in ("Ali", "Ove", "Und_l", "Und_s"))
 
 
+WAYS = {"up": ("top", -1), "down": ("top", 1), "left": ("left", -1), "right": ("left", 1)}
+LINES = {
+    "left edge": ("left", "width", 0),
+    "centre": ("left", "width", 0.5),
+    "right edge": ("left", "width", 1),
+    "top edge": ("top", "height", 0),
+    "middle": ("top", "height", 0.5),
+    "bottom edge": ("top", "height", 1),
+}
+
+
 @given(st.integers(0, 9999))
-def test_each_suggested_move_mends_its_fault(seed):
-    elements = random_layout(random.Random(seed))["elements"]
-    for pair in combinations(elements, 2):
-        record = {"width": 513, "height": 750, "elements": pair}
-        for finding in score(record | {"elements": list(pair)})["findings"]:
-            if move := re.search(r"(up|down|left|right) ([\d.]+) px", finding["text"]):
-                side, sign = {
-                    "up": ("top", -1),
-                    "down": ("top", 1),
-                    "left": ("left", -1),
-                    "right": ("left", 1),
-                }[move[1]]
-                moved = [pair[0], pair[1] | {side: pair[1][side] + sign * float(move[2])}]
-                after = score(record | {"elements": moved})["findings"]
-                assert finding["kind"] not in [each["kind"] for each in after]
+def test_each_piece_of_advice_does_what_it_says_on_and_off_the_canvas(seed):
+    chance = random.Random(seed)
+    boxes = [
+        (
+            chance.choice(["text", "logo", "underlay"]),
+            *(chance.uniform(*span) for span in [(-90, 300)] * 2 + [(20, 320)] * 2),
+        )
+        for _ in range(chance.randint(2, 5))
+    ]
+    for finding in score(layout(*boxes))["findings"]:
+        record, text, numbers = layout(*boxes), finding["text"], finding["elements"]
+        first, last = (record["elements"][number - 1] for number in (numbers[0], numbers[-1]))
+        if move := re.search(r"(up|down|left|right) ([\d.]+) px", text):
+            side, sign = WAYS[move[1]]
+            (last if finding["kind"] == "overlap" else first)[side] += sign * float(move[2])
+        elif finding["kind"] == "sticks_out":
+            for by, side in re.findall(r"([\d.]+) px at the (\w+)", text):
+                last["width" if side in ("left", "right") else "height"] += float(by)
+                if side in ("left", "top"):
+                    last[side] -= float(by)
+        else:
+            continue
+        if line := re.search(r"align its (.+) with", text):
+            start, size, part = LINES[line[1]]
+            here, there = (each[start] + part * each[size] for each in (first, last))
+            assert here == pytest.approx(there, abs=0.011) and 0 <= there <= record[size]
+        named = 1 if line else 2
+        after = [(each["kind"], each["elements"][:named]) for each in score(record)["findings"]]
+        assert (finding["kind"], numbers[:named]) not in after
 
 
 def test_the_padded_protocol_leaks_only_under_ten_elements():

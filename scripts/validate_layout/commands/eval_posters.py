@@ -45,8 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from validate_layout.extras.posters.evaluate import Settings
     from validate_layout.extras.posters.model import Layout
-    from validate_layout.extras.posters.read import read_layouts
-    from validate_layout.extras.posters.read.pictures import picture_finder
+    from validate_layout.extras.posters.read import picture_finder, read_layouts
     from validate_layout.extras.posters.run import score_all
 
     with_pictures = picture_finder(args.background, args.saliency, args.poster)
@@ -55,4 +54,5 @@ def run(args: argparse.Namespace) -> int:
         for path in args.layouts
         for record in read_layouts(path)
     ]
-    return score_all(records, Settings(args.protocol, args.out, not args.no_images), args.jobs, args.json)
+    settings = Settings(args.protocol, args.out, not args.no_images)
+    return score_all(records, args.layouts, settings, args.jobs, args.json)

@@ -1,6 +1,7 @@
 """The evaluation text: which elements break which principle, and the least change that would mend it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 
 from validate_layout.extras.posters.geometry import LINES, WHOLLY, Geometry
 from validate_layout.extras.posters.model import Element, Finding, Layout, px
@@ -12,7 +13,12 @@ BUSY = 0.08  # mean gradient under bare text; designers' layouts average 0.01 to
 
 
 def box_findings(layout: Layout, found: Geometry) -> list[Finding]:
-    return [*_overlaps(found), *_underlays(found), *_misaligned(layout, found), *_misplaced(layout, found)]
+    return [
+        *_overlaps(layout, found),
+        *_underlays(found),
+        *_misaligned(layout, found),
+        *_misplaced(layout, found),
+    ]
 
 
 def picture_findings(salient: Mapping[Element, float], busy: Mapping[Element, float]) -> Iterator[Finding]:
@@ -27,18 +33,20 @@ def picture_findings(salient: Mapping[Element, float], busy: Mapping[Element, fl
             yield Finding(3, "occlusion", [each.number], each.box, text)
 
 
-def _overlaps(found: Geometry) -> Iterator[Finding]:
+def _overlaps(layout: Layout, found: Geometry) -> Iterator[Finding]:
     for a, b, area in found.overlaps:
         share = area / min(a.area, b.area)
         if share < 1 - WHOLLY:  # they touch, and rounding made it an overlap
             continue
-        ways = (
+        moves = (
             (a.bottom - b.top, "down"),
-            (b.bottom - a.top, "up"),
+            (a.top - b.bottom, "up"),
             (a.right - b.left, "right"),
-            (b.right - a.left, "left"),
+            (a.left - b.right, "left"),
         )
-        distance, way = min(ways)
+        _, distance, way = min(
+            (_leaves_canvas(b, way in ("left", "right"), by, layout), abs(by), way) for by, way in moves
+        )
         box = max(a.left, b.left), max(a.top, b.top), min(a.right, b.right), min(a.bottom, b.bottom)
         text = (
             f"{a.name} and {b.name} overlap by {max(share, 0.01):.0%} of the smaller: "
@@ -69,17 +77,57 @@ def _underlays(found: Geometry) -> Iterator[Finding]:
 
 
 def _misaligned(layout: Layout, found: Geometry) -> Iterator[Finding]:
-    for index, (gap, line, other, sign) in enumerate(found.nearest):
-        mutual = found.nearest[other].other == index
-        if gap <= ALIGNED or (mutual and index < other):  # one move mends both
+    loose = [index for index, nearest in enumerate(found.nearest) if nearest.gap > ALIGNED]
+    moves = {index: _aligning_move(layout, found, index) for index in loose}
+    for index, move in moves.items():
+        each = found.kept[index]
+        if move is None:
+            yield Finding(4, "misaligned", [each.number], each.box, f"{each.name} lines up with nothing.")
             continue
-        each, partner = found.kept[index], found.kept[other]
-        ways, length = (("left", "right"), layout.width) if line < 3 else (("up", "down"), layout.height)
+        other, line, by = move
+        if index < other and (back := moves.get(other)) and back[0] == index:  # the other's move mends both
+            continue
+        partner, ways = found.kept[other], ("left", "right") if line < 3 else ("up", "down")
         text = (
-            f"{each.name} lines up with nothing: moving it {ways[sign > 0]} {px(gap * length)} "
+            f"{each.name} lines up with nothing: moving it {ways[by > 0]} {px(abs(by))} "
             f"would align its {LINES[line]} with that of {partner.name}."
         )
         yield Finding(4, "misaligned", [each.number, partner.number], each.box, text)
+
+
+def _aligning_move(layout: Layout, found: Geometry, index: int) -> tuple[int, int, float] | None:
+    """The other element, the line and the move in pixels: the least that aligns a line that can be seen.
+
+    Ali measures boxes clipped to the canvas. A move carries the whole box, so advice can't.
+    """
+    each, nearest = found.kept[index], found.nearest[index]
+    lines = _lines(each)
+
+    def moves(to: Iterable[tuple[int, int]]) -> Iterator[tuple[float, int, int, float]]:
+        for other, line in to:
+            position, length = _lines(found.kept[other])[line], layout.width if line < 3 else layout.height
+            by = position - lines[line]
+            if 0 <= position <= length and not _leaves_canvas(each, line < 3, by, layout):
+                yield abs(by) / length, other, line, by
+
+    best = next(moves([(nearest.other, nearest.line)]), None)
+    if best is None or best[0] > nearest.gap + 1e-9:
+        others = (other for other in range(len(found.kept)) if other != index)
+        best = min(moves(product(others, range(len(LINES)))), default=None)
+    return best and best[1:]
+
+
+def _lines(each: Element) -> tuple[float, ...]:
+    _, _, left, top, right, bottom = each
+    return left, (left + right) / 2, right, top, (top + bottom) / 2, bottom
+
+
+def _leaves_canvas(each: Element, across: bool, by: float, layout: Layout) -> bool:
+    """Whether the move pushes it over an edge that it did not cross."""
+    start, end, length = (
+        (each.left, each.right, layout.width) if across else (each.top, each.bottom, layout.height)
+    )
+    return start + by < 0 <= start or end <= length < end + by
 
 
 def _misplaced(layout: Layout, found: Geometry) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""The metrics that need only boxes, as RALF defines them. A layout is too small for NumPy to pay."""
+"""The metrics that need only boxes, as RALF defines them. Plain Python: for ten boxes, NumPy is slower."""
 
 import math
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ class Nearest(NamedTuple):
     gap: float  # in fractions of the canvas
     line: int  # of LINES
     other: int  # position in `kept`
-    sign: int  # 1 where the other's line lies to the right or below
 
 
 @dataclass(frozen=True)
@@ -82,14 +81,14 @@ def _nearest_lines(elements: list[Element], layout: Layout) -> list[Nearest]:
         for _, _, left, top, right, bottom in elements
     ]
     gaps = [math.inf] * len(elements)
-    partners = [(0, 0, 0)] * len(elements)
+    partners = [(0, 0)] * len(elements)
     for line, positions in enumerate(zip(*lines, strict=True)):
         before, *order = sorted(range(len(elements)), key=positions.__getitem__)
         for after in order:
             gap = positions[after] - positions[before]
             if gap < gaps[before]:
-                gaps[before], partners[before] = gap, (line, after, 1)
+                gaps[before], partners[before] = gap, (line, after)
             if gap < gaps[after]:
-                gaps[after], partners[after] = gap, (line, before, -1)
+                gaps[after], partners[after] = gap, (line, before)
             before = after
     return [Nearest(gap, *partner) for gap, partner in zip(gaps, partners, strict=True)]

@@ -70,4 +70,4 @@ class Finding(NamedTuple):
 
 def px(length: float) -> str:
     """Rounded up, so that a move by this much is enough."""
-    return f"{math.ceil(length * 100 - 1e-6) / 100:g} px"
+    return f"{math.ceil(length * 100 - 1e-6) / 100:.12g} px"

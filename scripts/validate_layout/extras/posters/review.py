@@ -4,9 +4,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from msgspec.structs import asdict
+
 from validate_layout.common import console, files, packet
 from validate_layout.common.errors import InputError
-from validate_layout.common.pictures import read_stored, write_png
+from validate_layout.common.outputs import guard_outputs
+from validate_layout.common.pictures import frame_count, frames_warning, read_stored, write_png
 from validate_layout.extras.posters import saved
 from validate_layout.extras.posters.backdrop import read_background
 from validate_layout.extras.posters.drawing import mockup
@@ -23,10 +26,13 @@ def make_packet(result_path: Path) -> packet.Packet:
     prompt = packet.prompt_from_page(_PAGE, "Prompt")
     if layout.poster:
         path, pixels = layout.poster, read_stored(layout.poster)
+        if (frames := frame_count(path)) > 1:
+            console.warn(frames_warning(path, frames))
     else:
         console.warn(f"{result_path}: it names no rendered poster, so the judge gets a mock-up of the boxes")
         path = result_path.with_name(f"{result_path.stem.removesuffix('-result')}-mockup.png")
         pixels = mockup(layout, read_background(layout.background) if layout.background else None)
+        guard_outputs({"the mock-up": path}, [layout.background])
         write_png(path, pixels)
         prompt += "\n" + packet.prompt_from_page(_PAGE, "Added for a mock-up")
     # The key keeps the fingerprint, so that an answer can't land on a layout that was edited since.
@@ -42,7 +48,7 @@ def record(result_path: Path, answer_path: Path) -> dict[str, Any]:
         raise InputError.about(
             result_path, "its layout has changed since the packet was made; make a new one"
         )
-    grades = {name: _grade(answer, name, answer_path) for name in AESTHETICS}
+    grades = asdict(files.convert(answer, saved.Grades, answer_path, strict=False))
     given = [grade for grade in grades.values() if grade is not None]
     if not given:
         raise InputError.about(answer_path, "gives no grade")
@@ -66,10 +72,3 @@ def describe(result: dict[str, Any]) -> str:
     return "\n  ".join(
         map(console.printable, [head, *(f"{name}: {why}" for name, why in review["reasons"].items())])
     )
-
-
-def _grade(answer: dict[str, Any], name: str, path: Path) -> float | None:
-    grade = answer.get(name, "")
-    if grade is None or (type(grade) in (int, float) and 1 <= grade <= 10):
-        return grade
-    raise InputError.about(path, f"{name} must be a number from 1 to 10, or null where it can't be judged")

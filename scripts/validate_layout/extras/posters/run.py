@@ -4,13 +4,24 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from validate_layout.common import console, files
 from validate_layout.common.batch import Failure, run_batch
+from validate_layout.common.errors import InputError
+from validate_layout.common.outputs import guard_outputs
 from validate_layout.common.tables import write_table
-from validate_layout.extras.posters.evaluate import CLASSICAL, Settings, evaluate
+from validate_layout.extras.posters.evaluate import (
+    CLASSICAL,
+    PICTURE_ENDING,
+    RESULT_ENDING,
+    Settings,
+    evaluate,
+)
 from validate_layout.extras.posters.model import Layout, Malformed
+from validate_layout.extras.posters.read import layout_files
+from validate_layout.extras.posters.saved import is_our_output
 from validate_layout.extras.posters.summary import AVERAGED, Tally, describe_summary, judged_line, score_line
 
 _MOST_TOLD = 20  # a longer run prints only its summary for a person
@@ -18,17 +29,25 @@ _WORTH_PROCESSES = 40  # layouts with pictures; boxes alone take less time than 
 
 
 def score_all(
-    records: Sequence[Layout | Malformed], settings: Settings, jobs: int | None, as_json: bool
+    records: Sequence[Layout | Malformed],
+    inputs: Sequence[Path],
+    settings: Settings,
+    jobs: int | None,
+    as_json: bool,
 ) -> int:
     if settings.out:
+        _guard(settings.out, [each for each in records if isinstance(each, Layout)], inputs)
         settings.out.mkdir(parents=True, exist_ok=True)
-    tally, rows = Tally(), []
+    tally, rows, told = Tally(), [], {CLASSICAL}
     for result in _results(records, settings, jobs):
         if "error" in result:
             tally.skip()
             console.tell(f"error: {console.printable(result['error'])}")
         else:
             tally.add(result)
+            for message in sorted(set(result["warnings"]) - told):
+                told.add(message)
+                console.warn(message)
         if as_json:
             console.emit(result)
         elif "error" not in result and len(records) <= _MOST_TOLD:
@@ -47,6 +66,19 @@ def score_all(
         files.write_json(settings.out / "summary.json", summary)
         write_table(settings.out / "scores.csv", list(rows[0]), rows)
     return console.EXIT_ERROR if summary["skipped"] else console.EXIT_OK
+
+
+def _guard(out: Path, layouts: Sequence[Layout], inputs: Sequence[Path]) -> None:
+    for path in (out / "summary.json", out / "scores.csv"):  # names that anyone might have used
+        if path.exists() and not is_our_output(path):
+            raise InputError.about(
+                path, "--out would replace this file, which is not ours; choose another folder"
+            )
+    names = {name + ending for name in _file_names(layouts) for ending in (PICTURE_ENDING, RESULT_ENDING)}
+    if replaced := {f"--out ({name})": out / name for name in names if (out / name).exists()}:
+        read = [each for path in inputs for each in layout_files(path)]
+        read += [path for each in layouts for path in (each.background, each.poster, *each.saliency) if path]
+        guard_outputs(replaced, read)
 
 
 def _results(
