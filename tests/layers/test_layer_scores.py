@@ -174,3 +174,33 @@ def test_the_commands_of_the_agents_page(tmp_path):
     assert "merged 1.png with 2.png (predicted)" in plain
     assert json.loads(paper)["preparation"]["short_side"] == 512
     assert (folder / "the scores/split_overlapping-matches.png").exists()
+
+
+@pytest.mark.parametrize("noise", [0, 12])
+def test_a_flattened_first_file_is_warned_of_and_a_back_layer_is_not(score, noise):
+    truth = five_edits()[1]
+    whole = np.array(reduce(Image.alpha_composite, map(Image.fromarray, truth)))
+    grain = np.random.default_rng(0).integers(-noise, noise + 1, whole[..., :3].shape)
+    whole[..., :3] = (whole[..., :3] + grain).clip(0, 255)
+    assert score(truth, truth).results[0]["warnings"] == []
+    for true_stack in (truth, [np.flipud(layer).copy() for layer in truth]):
+        assert "looks like the flattened picture" in score([whole, *truth], true_stack).err
+
+
+@pytest.mark.parametrize("name", known())
+def test_plain_stacks_get_no_warning(score, name):
+    assert "flattened" not in score(*known()[name][:2]).err
+
+
+def test_nothing_is_replaced_or_passed_over(score, command):
+    stack = five_edits()[1]
+    Path("predicted.json").write_text('{"prompt": "mine"}')
+    assert score(stack, stack, "--out", ".").status == 2 and "mine" in Path("predicted.json").read_text()
+    assert [score(stack, stack, "--out", "out", "--no-images").status for _ in range(2)] == [0, 0]
+    Image.new("RGB", (9, 9)).save("predicted/preview.jpg")
+    assert "preview.jpg: left out" in score(stack, stack).err
+    for side in ("predicted", "truth"):
+        shutil.copytree(side, f"all-{side}/good")
+        Path(f"all-{side}/loop").symlink_to("loop")
+    run = command("eval_layers", "all-predicted", "all-truth")
+    assert run.status == 2 and "1 designs scored" in run.out and "loop: is a link" in run.err

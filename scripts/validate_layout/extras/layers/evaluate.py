@@ -30,7 +30,7 @@ class Settings:
 
 
 def evaluate(settings: Settings, design: Design) -> dict[str, Any]:
-    predicted, truth = read_stacks(design.predicted, design.truth, settings.preparation)
+    predicted, truth, warnings = read_stacks(design.predicted, design.truth, settings.preparation)
     levels = match_stacks(predicted.layers, truth.layers, settings.max_edits)
     result: dict[str, Any] = {
         "schema": 1,
@@ -40,7 +40,7 @@ def evaluate(settings: Settings, design: Design) -> dict[str, Any]:
         **_record(levels, design.id, settings, settings.out),
         "left_out": {"predicted": predicted.left_out, "truth": truth.left_out},
         "text": None,
-        "warnings": [],
+        "warnings": warnings,
     }
     if predicted.text and truth.text:
         levels = match_stacks(predicted.text, truth.text, settings.max_edits)

@@ -10,6 +10,8 @@ from PIL import Image
 
 from validate_layout.common.arrays import Pixels
 
+_REDRAWN = 16  # of 255: a model redraws the picture, so no copy of it is exact
+
 
 class Layer:
     """Straight-alpha RGBA. The colour under transparent pixels is kept: the scores read it."""
@@ -74,3 +76,30 @@ def grouped(layers: Sequence[Layer]) -> list[Layer]:
         reduce(Layer.under, (layer for layer, own in zip(layers, depths, strict=True) if own == depth))
         for depth in range(max(depths), -1, -1)
     ]
+
+
+def starts_flattened(predicted: Sequence[Pixels], truth: Sequence[Pixels]) -> bool:
+    """Whether the first predicted file shows the whole design, as the other files or the truth compose it."""
+    first, *rest = map(_thumbnail, predicted)
+    if not rest:
+        return False
+    for layers in (rest, list(map(_thumbnail, truth))):
+        whole = np.asarray(reduce(Image.alpha_composite, layers))
+        shown = whole[..., 3] > 250
+        off = cv2.absdiff(np.asarray(first), whole).max(axis=2)
+        # A plain back layer is like the whole design too, except where something lies on it.
+        covered = cv2.absdiff(np.asarray(layers[0]), whole).max(axis=2) * shown
+        objects = covered > 2 * _REDRAWN
+        has_ground = layers is not rest or shown.mean() > 0.9  # else the first file is needed as one
+        if (
+            has_ground
+            and objects.any()
+            and off[shown].mean() < _REDRAWN
+            and off[objects].mean() < covered[objects].mean() / 3
+        ):
+            return True
+    return False
+
+
+def _thumbnail(rgba: Pixels) -> Image.Image:
+    return Image.fromarray(cv2.resize(rgba, (256, 256), interpolation=cv2.INTER_NEAREST))

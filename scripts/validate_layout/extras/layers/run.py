@@ -1,6 +1,7 @@
 """A whole run: one design, or a data set laid out as LayerD's are."""
 
 import json
+import os
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 from validate_layout.common import console, files
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
+from validate_layout.common.files import is_picture_name
+from validate_layout.common.folders import pictures_under
 from validate_layout.common.pictures import picture_size, write_png
 from validate_layout.extras.layers.evaluate import Design, Rows, Settings, aggregate, evaluate
 from validate_layout.extras.layers.stacks import layer_files
 
+_HOLDS_LAYERS = "holds the layers; pictures written there would be read as layers"
 _WORTH_PROCESSES = 8
 _BYTES_PER_LAYER_PIXEL = 24  # the layer, its masks and its merges
 
@@ -23,15 +27,17 @@ def score_folders(predicted: Path, truth: Path, settings: Settings, jobs: int | 
                 folder, "is a file, not a folder of layers" if folder.exists() else "no such folder"
             )
     if settings.out and settings.out.resolve() in (predicted.resolve(), truth.resolve()):
-        raise InputError.about(
-            settings.out, "holds the layers; pictures written there would be read as layers"
-        )
+        raise InputError.about(settings.out, _HOLDS_LAYERS)
     is_set = bool(_subfolders(predicted) & _subfolders(truth)) and not (
         layer_files(predicted) and layer_files(truth)
     )
     designs, skipped = (
         _designs(predicted, truth) if is_set else ([Design(_name(predicted), predicted, truth)], 0)
     )
+    for folder in (predicted, truth):
+        _warn_of_unscored(folder, is_set)
+    if settings.out:
+        _guard(settings.out, designs)
 
     done, failed = [], 0
     jobs = jobs or (1 if len(designs) < _WORTH_PROCESSES else None)
@@ -75,9 +81,9 @@ def _designs(predicted: Path, truth: Path) -> tuple[list[Design], int]:
     ids = sorted(_subfolders(predicted) | _subfolders(truth), key=lambda id: (files.natural_key(id), id))
     for id in ids:
         for folder in (predicted / id, truth / id):
-            if not folder.is_dir() or len(layer_files(folder)) < 2:
+            if _has_too_few(folder):
                 console.warn(
-                    f"skipped {id}: {folder} {'has under 2 layers' if folder.is_dir() else 'is missing'}"
+                    f"skipped {id}: {folder} {'has under 2 layers' if folder.exists() else 'is missing'}"
                 )
                 break
         else:
@@ -85,8 +91,40 @@ def _designs(predicted: Path, truth: Path) -> tuple[list[Design], int]:
     return designs, len(ids) - len(designs)
 
 
+def _has_too_few(folder: Path) -> bool:
+    try:
+        return len(layer_files(folder)) < 2
+    except InputError:  # if something is there, scoring it gives the error line
+        return not folder.is_symlink() and not folder.is_dir()
+
+
+def _warn_of_unscored(folder: Path, is_set: bool) -> None:
+    if is_set:
+        for path in pictures_under(folder, deep=False).pictures:
+            console.warn(f"{path}: left out, as it is in no design's folder")
+    elif names := sorted(_subfolders(folder)):
+        console.warn(f"{folder}: it is scored as one design, without its subfolders {', '.join(names)}")
+
+
+def _guard(out: Path, designs: list[Design]) -> None:
+    stacks = {os.path.realpath(folder) for design in designs for folder in (design.predicted, design.truth)}
+    for folder in (out, out / "text"):
+        if os.path.realpath(folder) in stacks:
+            raise InputError.about(folder, _HOLDS_LAYERS)
+        for name in ("aggregated_scores", *(design.id for design in designs)):  # names that anyone might use
+            path = folder / f"{name}.json"
+            if path.is_file() and "rgb_l1" not in files.read_text(path)[:300]:
+                raise InputError.about(
+                    path, "--out would replace this file, which is not ours; choose another folder"
+                )
+
+
 def _subfolders(folder: Path) -> set[str]:
-    return {each.name for each in folder.iterdir() if each.is_dir() and not each.name.startswith(".")}
+    """A link that leads to no file counts too, so that it is named."""
+    entries = (
+        each for each in folder.iterdir() if not each.name.startswith(".") and not is_picture_name(each)
+    )
+    return {each.name for each in entries if not os.path.isfile(each)}  # noqa: PTH113
 
 
 def _name(folder: Path) -> str:

@@ -10,9 +10,10 @@ from PIL import Image
 
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import is_picture_name, natural_key
-from validate_layout.common.pictures import read_stored
-from validate_layout.extras.layers.layer import Layer
+from validate_layout.common.files import natural_key
+from validate_layout.common.folders import pictures_under
+from validate_layout.common.pictures import frame_count, frames_warning, read_stored
+from validate_layout.extras.layers.layer import Layer, starts_flattened
 
 _TEXT_WORD = re.compile(r"(?<![a-z])text(element)?(?![a-z])")  # not "texture"
 
@@ -39,13 +40,22 @@ class Stack:
 
 def layer_files(folder: Path) -> list[Path]:
     """Back to front. Beside PNG files, a JPEG is taken for a preview."""
-    pictures = [each for each in folder.iterdir() if is_picture_name(each) and not each.is_dir()]
-    pngs = [each for each in pictures if each.suffix.lower() == ".png"]
-    return sorted(pngs or pictures, key=lambda each: (natural_key(each.name), each.name))
+    return _layers_and_previews(folder)[0]
 
 
-def read_stacks(predicted: Path, truth: Path, preparation: Preparation) -> tuple[Stack, Stack]:
-    ours, theirs = _read(predicted), _read(truth)
+def _layers_and_previews(folder: Path) -> tuple[list[Path], list[Path]]:
+    listing = pictures_under(folder, deep=False)
+    if listing.problems:  # the stack would be scored with a layer missing
+        raise InputError.about(*listing.problems[0])
+    pngs = [each for each in listing.pictures if each.suffix.lower() == ".png"]
+    layers = sorted(pngs or listing.pictures, key=lambda each: (natural_key(each.name), each.name))
+    return layers, [each for each in listing.pictures if each not in layers]
+
+
+def read_stacks(predicted: Path, truth: Path, preparation: Preparation) -> tuple[Stack, Stack, list[str]]:
+    """Both stacks, and warnings."""
+    warnings: list[str] = []
+    ours, theirs = _read(predicted, warnings), _read(truth, warnings)
     our_size, size = (next(iter(each.values())).shape[1::-1] for each in (ours, theirs))
     sizes = f"its layers are {_told(our_size)}, and those of {truth} are {_told(size)}"
     if preparation.short_side:
@@ -54,11 +64,19 @@ def read_stacks(predicted: Path, truth: Path, preparation: Preparation) -> tuple
             raise InputError.about(predicted, f"{sizes}: not the same shape")
     elif our_size != size:
         raise InputError.about(predicted, f"{sizes}; --short-side 512 scales both")
-    return _prepare(predicted, ours, size, preparation), _prepare(truth, theirs, size, preparation)
+    if starts_flattened(list(ours.values()), list(theirs.values())):
+        warnings.append(
+            f"{predicted / next(iter(ours))}: looks like the flattened picture, which ComfyUI saves before "
+            "the layers. It was scored as the back layer; if it is none, move it out of the folder"
+        )
+    return _prepare(predicted, ours, size, preparation), _prepare(truth, theirs, size, preparation), warnings
 
 
-def _read(folder: Path) -> dict[str, Pixels]:
-    pictures = {path.name: read_stored(path) for path in layer_files(folder)}
+def _read(folder: Path, warnings: list[str]) -> dict[str, Pixels]:
+    paths, previews = _layers_and_previews(folder)
+    pictures = {path.name: read_stored(path) for path in paths}
+    warnings += [f"{path}: left out, as only the PNG files beside it are layers" for path in previews]
+    warnings += [frames_warning(path, frames) for path in paths if (frames := frame_count(path)) > 1]
     if not pictures:
         raise InputError.about(folder, "holds no layers")
     first = next(iter(pictures))
