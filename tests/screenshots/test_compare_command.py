@@ -158,11 +158,11 @@ def test_previous_quotes_both_distances(compare):
     assert "other.json: not a report" in compare("--previous", "other.json").err
 
 
-def review(command, choose):
+def review(command, choose, place=1):
     made = command("review", "packet", "out/home-result.json", "--json").results[0]
     a_is_new = (np.asarray(Image.open(Path(made["folder"], "A.png"))) == NEW[..., :3]).all()
     answer = {"less_wrong": choose("AB" if a_is_new else "BA"), "reason": "Its label is whole."}
-    answer["differences"] = [{"place": 1, "A": "x", "B": "y", "less_wrong": "unclear"}]
+    answer["differences"] = [{"place": place, "A": "x", "B": "y", "less_wrong": "unclear"}]
     Path(made["answer"]).write_text(json.dumps(answer))
     return made, command("review", "record", "out/home-result.json", made["answer"], "--json")
 
@@ -217,3 +217,43 @@ def test_red_turned_green_does_not_rank_as_unchanged(compare):
     assert saved()["worstPair"] == "button"
     lines = compare("--json", speck=(plain, speck)).results
     assert [line["id"] for line in sorted(lines, key=rank)] == ["button", "speck", "a"]
+
+
+@pytest.mark.parametrize(
+    ("place", "known"),
+    [(1, True), ("1", True), (1.0, True), ("Place 1", True), (True, False), ("-1", False), (None, False)],
+)
+def test_a_place_keeps_its_box_however_its_number_is_written(compare, command, place, known):
+    compare(home=(OLD, NEW))
+    (result,) = review(command, lambda _: "A", place)[1].results
+    assert (result["review"]["differences"][0]["box"] is not None) == known
+
+
+def test_no_output_replaces_a_capture_or_a_users_file(compare, command):
+    Path("notes.html").write_text("mine")
+    for report in ("new/home.png", "notes.html"):
+        assert compare("--report", report, home=(OLD, NEW)).status == 2
+    write_png(Path("new/home-region-6.png"), OLD)
+    assert command("compare_screenshots", "new/home-region-6.png", "new/home.png", "--out", "new").status == 2
+    assert sorted(path.name for path in Path("new").iterdir()) == ["home-region-6.png", "home.png"]
+    assert Path("notes.html").read_text() == "mine" and (np.asarray(Image.open("new/home.png")) == NEW).all()
+    assert [compare("--report", "page.html").status for _ in range(2)] == [0, 0]
+
+
+def test_every_picture_that_is_not_judged_is_named(compare, command):
+    compare(home=(OLD, NEW))
+    write_png(Path("elsewhere/deep/cart.png"), OLD)
+    Path("new/linked").symlink_to("../elsewhere")
+    Path("new/loop").symlink_to("loop")
+    for folder in ("old", "new"):
+        Path(folder, "gone.png").symlink_to("nowhere.png")
+        Image.fromarray(OLD).save(f"{folder}/film.png", save_all=True, append_images=[Image.fromarray(NEW)])
+    for run in (compare(), command("scene_metrics", "new")):
+        assert run.status == 2 and "home:" in run.out
+        for words in (
+            "linked: pictures in subfolders",
+            "loop: is a link",
+            "gone.png",
+            "film.png: only frame 1 of 2",
+        ):
+            assert words in run.err

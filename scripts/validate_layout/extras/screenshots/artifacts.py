@@ -1,4 +1,4 @@
-"""The pictures of a pair, under upstream's names and in its colours."""
+"""The pictures of a pair, with the names and colours that visual-parity-diff.mjs gives them."""
 
 import math
 from collections.abc import Callable
@@ -17,6 +17,16 @@ from validate_layout.extras.screenshots.regions import Region
 
 Drawing = Callable[[Path], None]
 
+ENDINGS = {  # of each picture's file name, by its key in a result's `artifacts`
+    "sideBySide": "side-by-side",
+    "currentGray": "current-gray",
+    "candidateGray": "candidate-gray",
+    "absDiff": "absdiff",
+    "pixelmatch": "pixelmatch",
+    "currentEdges": "current-edges",
+    "candidateEdges": "candidate-edges",
+    "edgeDiff": "edge-diff",
+}
 _CROP_MARGIN = 16
 _CROP_SIDE = 480  # a small region is enlarged to about this
 _LONGEST_CROP = 1000  # a large one is reduced to this
@@ -43,8 +53,8 @@ def write_side_by_side(current: Pixels, candidate: Pixels, path: Path) -> None:
     write_png_strips(path, map(strip, row_spans(current)), len(current))
 
 
-def map_drawings(maps: Maps) -> list[tuple[str, str, Drawing]]:
-    """Each picture's key in `artifacts`, the end of its file's name, and what writes it."""
+def map_drawings(maps: Maps) -> dict[str, Drawing]:
+    """What writes each picture, by its key in a result's `artifacts`."""
     gray = maps.gray[0]
 
     def in_strips(strip: Callable[[slice], Pixels]) -> Drawing:
@@ -59,15 +69,15 @@ def map_drawings(maps: Maps) -> list[tuple[str, str, Drawing]]:
     def heat(change: Pixels, palette: Pixels) -> Drawing:
         return in_strips(lambda rows: cv2.applyColorMap(change[rows], palette))
 
-    return [
-        ("currentGray", "current-gray", partial(write_png, pixels=gray)),
-        ("candidateGray", "candidate-gray", partial(write_png, pixels=maps.gray[1])),
-        ("absDiff", "absdiff", heat(maps.gray_change, _HEAT)),
-        ("pixelmatch", "pixelmatch", in_strips(mismatches)),
-        ("currentEdges", "current-edges", partial(write_png, pixels=maps.edges[0])),
-        ("candidateEdges", "candidate-edges", partial(write_png, pixels=maps.edges[1])),
-        ("edgeDiff", "edge-diff", heat(maps.edge_change, _EDGE_HEAT)),
-    ]
+    return {
+        "currentGray": partial(write_png, pixels=gray),
+        "candidateGray": partial(write_png, pixels=maps.gray[1]),
+        "absDiff": heat(maps.gray_change, _HEAT),
+        "pixelmatch": in_strips(mismatches),
+        "currentEdges": partial(write_png, pixels=maps.edges[0]),
+        "candidateEdges": partial(write_png, pixels=maps.edges[1]),
+        "edgeDiff": heat(maps.edge_change, _EDGE_HEAT),
+    }
 
 
 def region_views(region: Region, frame: Box) -> tuple[Box, Box]:

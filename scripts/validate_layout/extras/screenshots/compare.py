@@ -14,12 +14,11 @@ from validate_layout.common.pictures import picture_size, write_png
 from validate_layout.extras.screenshots import artifacts
 from validate_layout.extras.screenshots.areas import Area, Spec
 from validate_layout.extras.screenshots.boxes import Box
-from validate_layout.extras.screenshots.captures import read_capture, scene_of
+from validate_layout.extras.screenshots.captures import frame_warnings, read_capture, scene_of, size_mismatch
 from validate_layout.extras.screenshots.change import packed
 from validate_layout.extras.screenshots.metrics import measure, rounded
 from validate_layout.extras.screenshots.pairs import Pair
 from validate_layout.extras.screenshots.regions import Region, find_differences
-from validate_layout.extras.screenshots.sizes import size_mismatch
 
 ENLARGED_REGIONS = 6
 _BYTES_PER_PIXEL = 30  # two RGBA pictures, six grey maps and the masks
@@ -41,6 +40,13 @@ def memory_needed(pair: Pair) -> int:
     return width * height * _BYTES_PER_PIXEL
 
 
+def picture_names(pair: Pair) -> list[str]:
+    """Of all that comparing may write or remove."""
+    prefixes = [pair.id, *(_crop_prefix(pair, number) for number in range(1, len(pair.crops) + 1))]
+    names = [f"{prefix}-{ending}.png" for prefix in prefixes for ending in artifacts.ENDINGS.values()]
+    return names + [_region_name(pair, index) for index in range(ENLARGED_REGIONS)]
+
+
 def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
     """A result in upstream's shape, with our additions. An unequal pair has `error` and no metrics."""
     _keep_freed_memory()
@@ -54,7 +60,7 @@ def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
         old_frame, new_frame = Box.frame(current), Box.frame(candidate)
         frame = old_frame.within(new_frame)
         scenes = {"current": scene_of(current), "candidate": scene_of(candidate)}
-        warnings = []
+        warnings = frame_warnings(pair.reference, pair.candidate)
         if old_frame != new_frame:
             cause, why = size_mismatch(old_frame, new_frame)
             sizes = {"current": _size(old_frame), "candidate": _size(new_frame)}
@@ -144,7 +150,7 @@ class _Comparison:
                 box = area.clamped(self.frame)
                 if area.asked.within(self.frame).empty:
                     self.warnings.append(f"{spec.origin} covers nothing of the picture, so it became {box}")
-                name = f"{self.pair.id}-world-crop" + (f"-{number}" if number > 1 else "")
+                name = _crop_prefix(self.pair, number)
                 bounds = {"x": box.x0, "y": box.y0, **_size(box)}
                 label = {} if area.label is None else {"label": area.label}
                 crops.append({**label, "bounds": bounds, **self._score(scored, box, name, as_crop=True)})
@@ -163,21 +169,17 @@ class _Comparison:
     def _score(self, scored: Pixels, box: Box, prefix: str, *, as_crop: bool = False) -> dict[str, Any]:
         written = {}
 
-        def write(key: str, ending: str, draw: artifacts.Drawing) -> None:
+        def write(key: str, draw: artifacts.Drawing) -> None:
             if self.settings.images:
-                path = self.settings.out / f"{prefix}-{ending}.png"
+                path = self.settings.out / f"{prefix}-{artifacts.ENDINGS[key]}.png"
                 self.writing.append(self.pool.submit(draw, path))
                 written[key] = str(path)
 
         current = self.current[box.at]
-        write(
-            "sideBySide",
-            "side-by-side",
-            partial(artifacts.write_side_by_side, current, self.candidate[box.at]),
-        )
+        write("sideBySide", partial(artifacts.write_side_by_side, current, self.candidate[box.at]))
         measured = measure(current, scored[box.at], as_crop=as_crop)
-        for drawing in artifacts.map_drawings(measured.maps):
-            write(*drawing)
+        for key, drawing in artifacts.map_drawings(measured.maps).items():
+            write(key, drawing)
         return {
             "parityDistance": rounded(measured.distance),
             "colorOnlyRatio": rounded(measured.colour_only),
@@ -193,7 +195,7 @@ class _Comparison:
             for each in regions
         ]
         for index in range(ENLARGED_REGIONS if self.settings.images else 0):
-            path = self.settings.out / f"{self.pair.id}-region-{index + 1}.png"
+            path = self.settings.out / _region_name(self.pair, index)
             if index < len(regions):
                 self.writing.append(self.pool.submit(self._write_crop, path, regions[index]))
                 records[index]["crop"] = str(path)
@@ -203,6 +205,14 @@ class _Comparison:
 
     def _write_crop(self, path: Path, region: Region) -> None:
         write_png(path, artifacts.enlarged_crop(self.current, self.candidate, region))
+
+
+def _crop_prefix(pair: Pair, number: int) -> str:
+    return f"{pair.id}-world-crop" + (f"-{number}" if number > 1 else "")
+
+
+def _region_name(pair: Pair, index: int) -> str:
+    return f"{pair.id}-region-{index + 1}.png"
 
 
 def _keep_freed_memory() -> None:

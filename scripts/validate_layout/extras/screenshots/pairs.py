@@ -1,12 +1,16 @@
 """Which pictures are compared with which."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import is_picture_name
+from validate_layout.common.folders import pictures_under
 from validate_layout.extras.screenshots.areas import Spec
 
 
@@ -48,8 +52,35 @@ def pictures_in(path: Path, order: Sequence[str] = ()) -> list[tuple[str, Path]]
     return [(id, path / name) for id, name in _by_id(names, order)] or [(path.stem, path)]
 
 
+def passed_over(folder: Path, known: Collection[Path]) -> list[str]:
+    """A warning for each subfolder, linked or not, that is none of `known` and may hold pictures."""
+    warnings = []
+    real = {os.path.realpath(path) for path in known}
+    with suppress(OSError):  # it is a file, or its own error is told elsewhere
+        for path in sorted(folder.iterdir()):
+            is_hidden = path.name.startswith(".")
+            if is_hidden or os.path.isfile(path) or os.path.realpath(path) in real:  # noqa: PTH113
+                continue
+            listing = pictures_under(path)
+            if listing.pictures:
+                warnings.append(f"{path}: pictures in subfolders are left out; give this one by itself")
+            elif not is_picture_name(path):
+                warnings += [f"{place}: {cause}" for place, cause in listing.problems[:1]]
+    return warnings
+
+
 def _picture_names(folder: Path) -> set[str]:
-    return {path.name for path in folder.iterdir() if is_picture_name(path.name) and not path.is_dir()}
+    """Broken links are among them, so that each gets its error line when it is read."""
+    listing = pictures_under(folder, deep=False)
+    names = {path.name for path in listing.pictures}
+    for path, cause in listing.problems:
+        if path == folder:
+            raise InputError.about(path, cause)
+        if path.is_symlink() and not os.path.exists(path):  # noqa: PTH110
+            names.add(path.name)
+        else:
+            console.warn(f"{path}: {cause}")
+    return names
 
 
 def _by_id(names: set[str], order: Sequence[str]) -> list[tuple[str, str]]:

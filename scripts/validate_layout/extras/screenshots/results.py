@@ -1,13 +1,15 @@
 """Results as they are printed and saved."""
 
+import json
 import os
 from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
 
 from validate_layout.common import files
-from validate_layout.common.errors import InputError
 
 Result = dict[str, Any]
 
@@ -86,34 +88,41 @@ def _crop_line(crop: Result) -> str:
     return f"Crop {label}{bounds}: {distance_text(crop)}"
 
 
-def read_previous(path: Path) -> dict[str, Result]:
+class _EarlierCrop(Struct, rename="camel"):
+    parity_distance: Annotated[float, Meta(ge=0, le=1)]
+    bounds: Any = None
+
+
+class Earlier(_EarlierCrop, kw_only=True):
+    id: str | int
+    crops: list[_EarlierCrop] | None = None
+    world_crop: _EarlierCrop | None = None  # all that upstream has
+
+
+def read_previous(path: Path) -> dict[str | int, Earlier]:
     """The results by id of an earlier report, ours or upstream's, or of the folder that holds it."""
     path = path / PAIRS_REPORT if path.is_dir() else path
     report = files.read_json(path)
-    try:
-        results = {each["id"]: each for each in report.get("results", [report])}
-        blocks = [block for each in results.values() for block in (each, *_crops_of(each))]
-        if all(0 <= block["parityDistance"] <= 1 for block in blocks):
-            return results
-    except (AttributeError, KeyError, TypeError):
-        pass
-    raise InputError.about(path, f"not a report of compared screenshots, such as {PAIRS_REPORT}")
+    listed = report.get("results", [report]) if isinstance(report, dict) else None
+    name = f"{path}: not a report of compared screenshots, such as {PAIRS_REPORT}"
+    return {each.id: each for each in files.convert(listed, list[Earlier], name)}
 
 
-def quote_previous(result: Result, earlier: Result | None) -> None:
-    result["previousDistance"] = earlier["parityDistance"] if earlier else None
+def quote_previous(result: Result, earlier: Earlier | None) -> None:
+    result["previousDistance"] = earlier and earlier.parity_distance
+    crops = [*(earlier.crops or []), earlier.world_crop] if earlier else []
     for crop in result["crops"]:
-        alike = [each for each in _crops_of(earlier or {}) if each.get("bounds") == crop["bounds"]]
-        crop["previousDistance"] = alike[0]["parityDistance"] if alike else None
+        alike = (each.parity_distance for each in crops if each and each.bounds == crop["bounds"])
+        crop["previousDistance"] = next(alike, None)
 
 
-def _crops_of(result: Result) -> list[Result]:
-    return result.get("crops") or ([result["worldCrop"]] if "worldCrop" in result else [])
+def result_name(id: str) -> str:
+    return f"{id}-result.json"
 
 
 def save_pair(result: Result, out: Path, target: str | None) -> Path:
     """The file that `review.py` takes. A review stays while both pictures and the target are the same."""
-    path = out / f"{result['id']}-result.json"
+    path = out / result_name(result["id"])
     sides = {side: Path(result[side]) for side in ("current", "candidate")}
     saved = {
         "schema": 1,
@@ -125,8 +134,9 @@ def save_pair(result: Result, out: Path, target: str | None) -> Path:
     try:
         earlier = files.read_json(path)
         if all(earlier[name] == saved[name] for name in ("hashes", "target")):
+            json.dumps(earlier["review"], allow_nan=False)  # one that can't be saved again is dropped
             result["review"] = saved["review"] = earlier["review"]
-    except (InputError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError):
         pass
     files.write_json(path, saved)
     return path

@@ -1,10 +1,12 @@
 """A blind second opinion on which of two screenshots is less wrong."""
 
+import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from validate_layout.common import files, packet
-from validate_layout.common.errors import InputError
+from msgspec import Meta, Struct
+
+from validate_layout.common import console, files, packet
 from validate_layout.common.pictures import read_stored
 from validate_layout.extras.screenshots.artifacts import over_checks, region_views
 from validate_layout.extras.screenshots.boxes import Box
@@ -12,66 +14,98 @@ from validate_layout.extras.screenshots.regions import MINOR_KINDS, Region
 from validate_layout.extras.screenshots.results import Result
 
 _PLACES = 9
+_PLACE_NUMBER = re.compile(r"\s*(?:place)?[\s#]*0*(\d+)(?:\.0*)?\s*", re.IGNORECASE)  # 1, "1" or "Place 1"
 _ROLES = {"current": "baseline", "candidate": "candidate"}
 _NO_TARGET = "No brief is given. Work out from the pictures what this screen or scene is meant to show."
 
 
+_Pixels = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+_Side = Annotated[int, Meta(ge=1, le=10**9)]
+
+
+class _Size(Struct):
+    width: _Side
+    height: _Side
+
+
+class _Hashes(Struct):
+    current: str
+    candidate: str
+
+
+class _Region(Struct):
+    kind: str
+    box: tuple[_Pixels, _Pixels, _Pixels, _Pixels]
+    offset: tuple[_Pixels, _Pixels] = (0, 0)
+
+
+class _Saved(Struct):
+    current: str
+    candidate: str
+    hashes: _Hashes
+    dimensions: _Size
+    regions: list[_Region]
+    target: str | None = None
+
+
+class _Choice(Struct):
+    less_wrong: str
+
+    def __post_init__(self) -> None:
+        self.less_wrong = self.less_wrong.strip().lower()
+        if self.less_wrong not in ("a", "b", "neither", "unclear"):
+            raise ValueError('"less_wrong" must be "A", "B", "neither" or "unclear"')
+
+
+class _Difference(_Choice):
+    place: Any = None
+    A: Any = ""
+    B: Any = ""
+
+
+class _Answer(_Choice):
+    reason: Annotated[str, Meta(pattern=r"\S")]
+    differences: list[_Difference] = []
+
+
 def make_packet(result_path: Path) -> packet.Packet:
-    result = files.read_json(result_path)
-    try:
-        paths = {side: result_path.resolve().parent / result[side] for side in _ROLES}
-        hashes = {side: result["hashes"][side] for side in _ROLES}
-        common = Box(0, 0, result["dimensions"]["width"], result["dimensions"]["height"])
-        regions = [_region(each) for each in result["regions"][:_PLACES]]
-        telling = [each for each in regions if each.kind not in MINOR_KINDS] or regions
-        views = [region_views(each, common) for each in telling]
-    except (KeyError, TypeError, ValueError):
-        raise InputError.about(result_path, "is damaged; compare the pair again") from None
+    saved = files.convert(files.read_json(result_path), _Saved, f"{result_path}: damaged, so compare again")
+    common = Box(0, 0, saved.dimensions.width, saved.dimensions.height)
+    regions = [Region(each.kind, Box(*each.box), 0, "", each.offset) for each in saved.regions[:_PLACES]]
+    telling = [each for each in regions if each.kind not in MINOR_KINDS] or regions
+    views = [region_views(each, common) for each in telling]
     pictures = []
     for side, role in _ROLES.items():
-        packet.require_unchanged(paths[side], hashes[side])
-        pictures.append(packet.Picture(role, paths[side], over_checks(read_stored(paths[side]))))
+        path = result_path.resolve().parent / getattr(saved, side)
+        packet.require_unchanged(path, getattr(saved.hashes, side))
+        pictures.append(packet.Picture(role, path, over_checks(read_stored(path))))
     frames = [Box.frame(picture.pixels) for picture in pictures]
     places = [packet.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
-    target = f"What it should show: {result['target']}" if result.get("target") else _NO_TARGET
+    target = f"What it should show: {saved.target}" if saved.target else _NO_TARGET
     prompt = packet.prompt_from_page("screenshot-review.md", "Prompt")
     prompt = prompt.replace("$target", target.replace("$", "$$"))
     return packet.make_packet(result_path, pictures, prompt, places=places, lossless=True)
 
 
 def record(result_path: Path, answer_path: Path) -> Result:
-    result, answer = files.read_json(result_path), packet.read_answer(answer_path)
-    key = packet.open_key(result_path, answer, answer_path)
+    result, given = files.read_json(result_path), packet.read_answer(answer_path)
+    key = packet.open_key(result_path, given, answer_path)
+    answer = files.convert(given, _Answer, answer_path)
     verdicts = {label.lower(): f"{role}_less_wrong" for label, role in key.roles.items()}
     verdicts |= {"neither": "both_wrong", "unclear": "unclear"}
+    boxes = {str(number): place["box"] for number, place in enumerate(key.places, start=1)}
 
-    def verdict_of(part: dict[str, Any]) -> str:
-        choice = str(part.get("less_wrong")).strip().lower()
-        if choice not in verdicts:
-            raise InputError.about(answer_path, '"less_wrong" must be "A", "B", "neither" or "unclear"')
-        return verdicts[choice]
+    def difference(seen: _Difference) -> Result:
+        number = _PLACE_NUMBER.fullmatch(str(seen.place))
+        said = {role: str(getattr(seen, label)) for label, role in key.roles.items()}
+        return {"box": number and boxes.get(number[1]), **said, "verdict": verdicts[seen.less_wrong]}
 
-    def difference(seen: dict[str, Any]) -> Result:
-        number = seen.get("place")
-        known = isinstance(number, int) and 1 <= number <= len(key.places)
-        said = {role: str(seen.get(label, "")) for label, role in key.roles.items()}
-        return {
-            "box": key.places[seen["place"] - 1]["box"] if known else None,
-            **said,
-            "verdict": verdict_of(seen),
-        }
-
-    verdict, reason, seen = verdict_of(answer), answer.get("reason"), answer.get("differences", [])
-    if not isinstance(reason, str) or not reason.strip():
-        raise InputError.about(answer_path, 'gives no "reason"')
-    if not isinstance(seen, list) or not all(isinstance(each, dict) for each in seen):
-        raise InputError.about(answer_path, '"differences" must be a list of objects')
     result["review"] = {
         "judged_by": "model",
-        "verdict": verdict,
-        "reason": reason.strip(),
+        "verdict": verdicts[answer.less_wrong],
+        "reason": answer.reason.strip(),
         "labels": key.roles,
-        "differences": [difference(each) for each in seen],
+        "differences": [difference(each) for each in answer.differences],
     }
     files.write_json(result_path, result)
     return result
@@ -85,9 +119,4 @@ def describe(result: Result) -> str:
         f"Baseline: {each['baseline']} Candidate: {each['candidate']}" for each in review["differences"]
     ]
     head = f"{result.get('id')}: {review['verdict'].replace('_', ' ')}, in a model's blind opinion"
-    return "\n  ".join([head, *lines])
-
-
-def _region(saved: Result) -> Region:
-    dx, dy = saved.get("offset", (0, 0))
-    return Region(saved["kind"], Box(*saved["box"]), saved["pixels"], saved["text"], (dx, dy))
+    return "\n  ".join(map(console.printable, [head, *lines]))

@@ -9,13 +9,14 @@ from pathlib import Path
 from validate_layout.common import console, files
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.machine import usable_cores
+from validate_layout.common.outputs import guard_outputs
 from validate_layout.extras.screenshots import areas, captures, results
-from validate_layout.extras.screenshots.compare import Settings, compare_pair, memory_needed
-from validate_layout.extras.screenshots.pairs import Matched, Pair, match, pictures_in
+from validate_layout.extras.screenshots.compare import Settings, compare_pair, memory_needed, picture_names
+from validate_layout.extras.screenshots.pairs import Matched, Pair, match, passed_over, pictures_in
 from validate_layout.extras.screenshots.results import Result
 
 _MAX_THREADS = 4
-_PAIRS_WORTH_PROCESSES = 8  # fewer are done, one by one on threads, before workers have started
+_PAIRS_WORTH_PROCESSES = 8  # fewer pairs finish on threads sooner than worker processes start
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def compare_all(reference: Path, candidate: Path, settings: Settings, options: O
     matched = match(reference, candidate, options.order)
     pairs = _with_areas(matched.pairs, options)
     previous = results.read_previous(options.previous) if options.previous else None
+    _guard(pairs, settings, options)
+    _warn_of_subfolders([reference, candidate], settings.out)
     settings.out.mkdir(parents=True, exist_ok=True)
     files.remove_abandoned_parts(settings.out)
     jobs = options.jobs or (1 if len(pairs) < _PAIRS_WORTH_PROCESSES else usable_cores())
@@ -74,6 +77,8 @@ def compare_all(reference: Path, candidate: Path, settings: Settings, options: O
 
 def measure_all(paths: Sequence[Path], out: Path | None, options: Options) -> int:
     found = [capture for path in paths for capture in pictures_in(path, options.order)]
+    guard_outputs({"--out": out and out / results.SCENES_REPORT}, [path for _, path in found])
+    _warn_of_subfolders(paths, out)
     jobs = options.jobs or (1 if len(found) < 2 * _PAIRS_WORTH_PROCESSES else None)
     done, errors = [], []
     for (id, _), outcome in run_batch(captures.measure_capture, found, jobs=jobs, unit="picture"):
@@ -82,6 +87,8 @@ def measure_all(paths: Sequence[Path], out: Path | None, options: Options) -> in
             _show(errors[-1], options.style)
             continue
         done.append(outcome)
+        for message in outcome["warnings"]:
+            console.warn(message)
         if options.style == "json":
             console.emit(captures.flat_capture(outcome))
         elif options.style == "text":
@@ -89,6 +96,22 @@ def measure_all(paths: Sequence[Path], out: Path | None, options: Options) -> in
     if out is not None:
         _save(results.scenes_report(done, options.root, errors), out / results.SCENES_REPORT, options)
     return console.EXIT_ERROR if errors else console.EXIT_OK
+
+
+def _guard(pairs: list[Pair], settings: Settings, options: Options) -> None:
+    names = [results.PAIRS_REPORT, *(results.result_name(pair.id) for pair in pairs)]
+    names += [name for pair in pairs if settings.images for name in picture_names(pair)]
+    outputs = {f"--out ({name.casefold()})": settings.out / name for name in names}
+    pictures = [path for pair in pairs for path in (pair.reference, pair.candidate)]
+    guard_outputs(
+        {**outputs, "--report": options.html}, [*pictures, options.crops, *map(Path, options.ignore)]
+    )
+
+
+def _warn_of_subfolders(given: Sequence[Path], out: Path | None) -> None:
+    for path in given:
+        for message in passed_over(path, [*given, *filter(None, [out])]) if path.is_dir() else ():
+            console.warn(message)
 
 
 def _with_areas(pairs: list[Pair], options: Options) -> list[Pair]:
