@@ -77,3 +77,9 @@ def test_long_rows_and_unusable_numbers_and_nesting(tmp_path):
     assert "line 2: not valid JSON (nested too deeply)" in nested.error
     assert "line 4" in slash.error and "write each \\ of a path as /" in slash.error
     assert long.render == last.render == tmp_path / "a"
+
+
+def test_a_no_break_space_finds_the_file_with_a_plain_one(tmp_path):
+    (tmp_path / "a 1.png").touch()
+    (tmp_path / "pairs.csv").write_text("reference,render\nr.png,a\u00a01.png\n", "utf-8")
+    assert read_pairs(tmp_path / "pairs.csv", None)[0].render == tmp_path / "a 1.png"

@@ -115,6 +115,7 @@ def _path(folder: Path, value: Any) -> Path | None:
     text = value.strip()
     slashed = text.strip('"').replace("\\", "/")  # as Windows's "Copy as path" gives it
     spellings = [text, slashed, *(unicodedata.normalize(form, slashed) for form in ("NFC", "NFD"))]
+    spellings.append(slashed.replace("\u00a0", " "))  # as copied from a web page
     if slashed.startswith("~/"):
         return path_from_text(slashed).expanduser()
     choices = [folder / path_from_text(spelling) for spelling in spellings]
