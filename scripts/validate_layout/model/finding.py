@@ -31,6 +31,7 @@ class Finding(Struct, frozen=True):
     change: Change | None = None
     source: Literal["measured", "seen"] = "measured"
     name: str | None = None  # what a look calls it, such as "window on the left wall"
+    what: str | None = None  # how an aspect differs, in the reviewer's words
     growth: tuple[float, float] | None = None  # width and height in the render, over those in the reference
     shift: tuple[float, float] | None = None  # right and down, in fractions of the reference
     shape: Shape | None = None

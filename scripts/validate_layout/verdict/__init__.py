@@ -1,1 +1,1 @@
-"""Turns evidence into a score, a verdict and words."""
+"""From what was measured and seen to a verdict, its words and its picture."""

@@ -1,4 +1,4 @@
-"""The sixth picture: reference and render in one frame, with the findings numbered on both."""
+"""Photo and render in one frame, with the findings numbered on both."""
 
 import unicodedata
 
@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Pixels
+from validate_layout.measure.align.field import resized, size_with_area
 from validate_layout.measure.align.transform import pulled_back
-from validate_layout.measure.study import Study
+from validate_layout.measure.study import SHOWN_SIDE
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
-from validate_layout.model.measurement import Measurement, verdict_of
-from validate_layout.verdict.measured_words import sentence
+from validate_layout.model.result import Result
 
 Colour = tuple[int, int, int]
 Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
@@ -23,34 +23,35 @@ MARGIN, ROW, BADGE = 12, 28, 12
 NARROWEST = 900
 
 
-def draw_findings(reference: Study, render: Study, measurement: Measurement) -> Pixels:
-    verdict = verdict_of(measurement.score)
-    height, width = reference.shown.shape[:2]
+def draw_findings(reference: Pixels, render: Pixels, result: Result) -> Pixels:
+    """The pictures may have any size."""
+    reference, render = (
+        resized(p, size_with_area(p.shape[1], p.shape[0], SHOWN_SIDE)) for p in (reference, render)
+    )
+    height, width = reference.shape[:2]
     font = ImageFont.load_default(18)
     page_width = max(2 * width + 3 * MARGIN, NARROWEST)
     captions = [
-        _wrapped(sentence(finding), font, page_width - 3 * MARGIN - 2 * BADGE)
-        for finding in measurement.findings
+        _wrapped(finding.text, font, page_width - 3 * MARGIN - 2 * BADGE) for finding in result.findings
     ]
     top = 2 * ROW + 2 * MARGIN
     page = Image.new("RGB", (page_width, top + height + 2 * MARGIN + ROW * sum(map(len, captions))), PAPER)
     pen = ImageDraw.Draw(page)
-    headline = f"{verdict}   layout score {measurement.score:.2f}   framing: {measurement.framing.kind}"
-    pen.text((MARGIN, MARGIN), headline, VERDICT_COLOURS[verdict], ImageFont.load_default(24))
+    pen.text((MARGIN, MARGIN), _headline(result), VERDICT_COLOURS[result.overall], ImageFont.load_default(24))
 
     right = float(page_width - MARGIN)
-    for label, colour in KEY if measurement.findings else ():
+    for label, colour in KEY if result.findings else ():
         pen.text((right, MARGIN + 5), label, colour, font, anchor="ra")
         right -= font.getlength(label) + 2 * MARGIN
 
-    panels = [("Reference", reference.shown), _render_panel(render, measurement, (width, height))]
+    panels = [("Photo", reference), _render_panel(render, result, (width, height))]
     for column, (title, pixels) in enumerate(panels):
         left = MARGIN + column * (width + MARGIN)
         pen.text((left, top - ROW + 3), title, INK, font)
-        page.paste(marked(pixels, measurement.findings, font), (left, top))
+        page.paste(marked(pixels, result.findings, font), (left, top))
 
     y = top + height + MARGIN
-    for number, (finding, rows) in enumerate(zip(measurement.findings, captions, strict=True), 1):
+    for number, (finding, rows) in enumerate(zip(result.findings, captions, strict=True), 1):
         _badge(pen, (MARGIN + BADGE, y + BADGE), number, _colour(finding), font)
         for row in rows:
             pen.text((2 * MARGIN + 2 * BADGE, y + 1), row, INK, font)
@@ -58,11 +59,18 @@ def draw_findings(reference: Study, render: Study, measurement: Measurement) -> 
     return np.asarray(page)
 
 
-def _render_panel(render: Study, measurement: Measurement, size: tuple[int, int]) -> tuple[str, Pixels]:
-    titles = {"unknown": "Render (not aligned)", "mirrored": "Render, mirrored back"}
-    pixels, covered = pulled_back(render.shown, measurement.homography, size)
+def _headline(result: Result) -> str:
+    if result.review:
+        return f"{result.overall}   {'decided by the user' if result.review.is_decision else 'looked at'}"
+    return f"{result.overall}   measured only   layout score {result.layout_score or 0:.2f}"
+
+
+def _render_panel(render: Pixels, result: Result, size: tuple[int, int]) -> tuple[str, Pixels]:
+    if result.alignment is None or result.framing.kind in ("unknown", "moved"):
+        return "Render (not aligned)", resized(render, size)
+    pixels, covered = pulled_back(render, np.array(result.alignment), size)
     pixels[~covered] = OUT_OF_VIEW
-    return titles.get(measurement.framing.kind, "Render, aligned"), pixels
+    return "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned", pixels
 
 
 def marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:

@@ -1,0 +1,146 @@
+"""The result of one check. Its JSON has these fields under these names; docs/results.md explains each."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import msgspec
+
+from validate_layout.common.boxes import Box
+from validate_layout.common.errors import InputError
+from validate_layout.model.finding import Finding
+from validate_layout.model.measurement import Framing, Verdict
+from validate_layout.model.profile import DEFAULT_PROFILE
+from validate_layout.model.question import USUAL_THRESHOLD, Question
+from validate_layout.model.review import Element, Review
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+SCHEMA = 1
+Row: TypeAlias = tuple[float, float, float]
+Matrix: TypeAlias = tuple[Row, Row, Row]
+
+_ONLY_AFTER_A_REVIEW = ("review", "reviews", "measured", "measured_findings", "reopened")
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
+    schema: int = SCHEMA
+    id: str = ""
+    label: str = ""
+    reference: str | None = None
+    render: str | None = None
+
+    # The verdict in force. Only `verdict.decide` sets these.
+    overall: Verdict = "REVIEW"
+    looked: bool = False
+    findings: tuple[Finding, ...] = ()
+    recommendation: str = ""
+    prompt_hint: str = ""
+    elements: tuple[Element, ...] = ()
+    review: Review | None = None
+    measured: Verdict | None = None
+    measured_findings: tuple[Finding, ...] | None = None
+    reopened: str | None = None
+    reviews: tuple[Review, ...] | None = None
+
+    # What was measured.
+    layout_verdict: Verdict | None = None
+    layout_score: float | None = None
+    unedited: bool = False
+    framing: Framing = Framing("unknown", 1.0, 0.0)
+    alignment: Matrix | None = None
+    evidence: tuple[str, ...] = ("image",)
+    basis: str = "pictures only"
+    ssim_score: float
+    ssim_rating: str = ""
+    ssim_verdict: Verdict | None = None
+    depth_ssim: float | None = None
+    edge_iou: float
+    edge_rating: str = ""
+    pixels_changed_pct: float
+    warnings: tuple[str, ...] = ()
+    depth_warnings: tuple[str, ...] = ()
+
+    # What was asked.
+    profile: str = DEFAULT_PROFILE
+    keep: tuple[str, ...] = ()
+    keep_furniture: bool = False
+    ignore: tuple[Box | str, ...] = ()
+    mask_sha256: tuple[str, ...] = ()
+    gate: str = "layout"
+    threshold: float = USUAL_THRESHOLD
+    threshold_given: bool = False
+    require_review: bool = False
+
+    # Files.
+    reference_sha256: str = ""
+    render_sha256: str = ""
+    fingerprint: str = ""
+    reference_depth: str | None = None
+    render_depth: str | None = None
+    findings_picture: str | None = None
+    heatmap: str | None = None
+    pixel_diff: str | None = None
+    side_by_side: str | None = None
+    overlay: str | None = None
+    edges: str | None = None
+    depth_picture: str | None = None
+    result_file: str | None = None
+    notes: str | None = None
+
+    @property
+    def question(self) -> Question:
+        return Question(
+            profile=self.profile,
+            keep=self.keep,
+            ignored_boxes=tuple(region for region in self.ignore if not isinstance(region, str)),
+            ignored_masks=self.mask_sha256,
+            gate=self.gate,
+            threshold=self.threshold,
+            threshold_given=self.threshold_given,
+            require_review=self.require_review,
+        )
+
+    @property
+    def findings_as_measured(self) -> tuple[Finding, ...]:
+        return self.findings if self.measured_findings is None else self.measured_findings
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain Python types, exactly as in the JSON."""
+        # By way of text, since that turns tuples into lists and msgspec's own encoder refuses odd file names.
+        values = json.loads(json.dumps(msgspec.to_builtins(self)))
+        return {
+            key: value
+            for key, value in values.items()
+            if value is not None or key not in _ONLY_AFTER_A_REVIEW
+        }
+
+    def picture(self) -> "Image.Image":
+        """Both pictures side by side, with the findings numbered."""
+        if "_draw" not in self.__dict__:
+            raise InputError(
+                "this result no longer holds its pictures; call picture() on what check() returns"
+            )
+        return self.__dict__["_draw"]()
+
+    def drawn_by(self, draw: Callable[[], "Image.Image"]) -> "Result":
+        self.__dict__["_draw"] = draw
+        return self
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """An input that could not be judged. It costs one ERROR line."""
+
+    id: str
+    error: str
+    reference: Path | None = None
+    render: Path | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        paths = {"reference": self.reference, "render": self.render}
+        named = {key: str(path) if path else None for key, path in paths.items()}
+        return {"schema": SCHEMA, "id": self.id, **named, "overall": "ERROR", "error": self.error}

@@ -1,0 +1,109 @@
+"""The findings that follow from a look, for one question."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from validate_layout.common.boxes import Box
+from validate_layout.model.finding import NOTED, Change, Finding
+from validate_layout.model.question import Question
+from validate_layout.model.review import AspectChange, Element, Look
+from validate_layout.verdict.in_force import ignored_share
+
+# What is gone or new comes before what changed its size, and the shell before its finishes.
+PLAIN, MEASURED, FINISH, OPEN = 1.0, 0.97, 0.94, 0.6
+# Shares of an element's size. Faithful renders redraw an opening up to about a tenth off, so code fails
+# one beyond the first by itself, and beyond the second where the reviewer's eye agrees.
+CLEARLY_OFF, SOMEWHAT_OFF = 0.17, 0.1
+MOSTLY = 0.6
+ALWAYS_TOLD = ("artifact", "view")
+
+_BY_STATE: dict[str, tuple[str, Change, float]] = {
+    "only in reference": ("structure_lost", "removed", PLAIN),
+    "only in render": ("structure_added", "added", PLAIN),
+    "replaced": ("structure_replaced", "replaced", PLAIN),
+    "hidden in render": ("hidden", "hidden", NOTED),
+}
+
+
+def seen_findings(look: Look, question: Question) -> list[Finding]:
+    """Worst first, and without their sentences."""
+    found = [*_of_the_shell(look), *(f for change in look.changes if (f := _of_an_aspect(change, question)))]
+    counted = [finding for finding in found if ignored_share(finding.box, question) < MOSTLY]
+    return sorted(counted, key=lambda finding: -finding.severity)
+
+
+def _of_the_shell(look: Look) -> Iterator[Finding]:
+    found = [finding for element in look.elements for finding in _of_an_element(element)]
+    if look.shell != "different":
+        # The reviewer listed a change yet did not stand by it. Only what code has measured stays a fault.
+        found = [replace(f, severity=OPEN) if f.severity == PLAIN else f for f in found]
+    yield from found
+    if look.shell == "unsure":
+        yield Finding("unsure", severity=OPEN, source="seen")
+    elif look.shell == "different" and not any(finding.severity >= OPEN for finding in found):
+        if any(element.growth for element in look.elements):
+            yield Finding("contradiction", severity=OPEN, source="seen")
+        else:
+            yield Finding("shell_differs", severity=PLAIN, change="changed", source="seen")
+
+
+def _of_an_element(element: Element) -> Iterator[Finding]:
+    about = Finding(box=element.box, element=element.kind, source="seen", name=element.name)
+    if element.kind and _boxes_contradict(element):
+        yield replace(about, kind="contradiction", severity=OPEN)
+    elif element.state in _BY_STATE:
+        kind, change, severity = _BY_STATE[element.state]
+        yield replace(about, kind=kind, change=change, severity=severity)
+    elif element.state == "both" and (found := _of_its_size(element, about)):
+        yield found
+    elif element.seems == "bent":
+        yield replace(about, kind="artifact", element="artifact", change="changed", severity=OPEN)
+
+
+def _boxes_contradict(element: Element) -> bool:
+    needed: dict[str, tuple[Box | None, ...]] = {
+        "both": (element.reference_box, element.render_box),
+        "only in reference": (element.reference_box,),
+        "only in render": (element.render_box,),
+    }
+    return None in needed.get(element.state, ())
+
+
+def _of_its_size(element: Element, about: Finding) -> Finding | None:
+    by_eye = element.seems in ("smaller", "larger", "moved")
+    said: Change = "moved" if element.seems == "moved" else "resized"
+    about = replace(about, kind="structure_moved")
+    if element.growth is None or element.shift is None:
+        return replace(about, change=said, severity=PLAIN) if by_eye else None
+    left, top, right, bottom = element.reference_box or element.box
+    resized = max(abs(growth - 1) for growth in element.growth)
+    sides = (right - left, bottom - top)
+    # A corner has no width to measure a move by, so its yardstick is a door's.
+    moved = max(abs(shift) / max(side, 0.15) for shift, side in zip(element.shift, sides, strict=True))
+    if max(resized, moved) < (SOMEWHAT_OFF if by_eye else CLEARLY_OFF):
+        return replace(about, change=said, severity=OPEN) if by_eye else None
+    if resized >= moved:
+        return replace(about, change="resized", severity=MEASURED, growth=element.growth)
+    return replace(about, change="moved", severity=MEASURED, shift=element.shift)
+
+
+def _of_an_aspect(change: AspectChange, question: Question) -> Finding | None:
+    is_staging = change.aspect == "furniture" and change.change == "added"
+    # Moved plumbing is costly, so it is always told, and it counts where the furniture must stay.
+    is_plumbing = change.aspect == "fixtures" and change.change == "moved"
+    counts = (change.aspect in question.keep and not is_staging) or (
+        is_plumbing and "furniture" in question.keep
+    )
+    if not (counts or is_plumbing or change.aspect in ALWAYS_TOLD):
+        return None
+    kind = {"artifact": "artifact", "furniture": "furniture_moved"}.get(change.aspect, "aspect_changed")
+    return Finding(
+        kind,
+        change.box,
+        FINISH if counts else NOTED,
+        element=change.aspect,
+        change=change.change,
+        source="seen",
+        what=change.what,
+    )

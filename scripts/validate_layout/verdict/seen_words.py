@@ -1,0 +1,80 @@
+"""What a look found, in a designer's words."""
+
+from validate_layout.common.boxes import way
+from validate_layout.model.finding import DAMNING, Finding
+
+_ASPECT_CHANGED = {
+    "floor": "The floor has changed",
+    "walls": "The walls' finish has changed",
+    "ceiling": "The ceiling's finish has changed",
+    "cabinets": "The cabinets have changed",
+    "fixtures": "A fixture has changed",
+    "view": "The view outside has changed",
+    "damage": "Visible damage is not as in the photo",
+    "furniture": "The furniture is not where it was",
+    "artifact": "There is a flaw in the picture",
+}
+_KEEP_ASPECT = {
+    "floor": "Keep the floor's material and colour exactly as in the photo.",
+    "walls": "Keep the walls' colour and finish exactly as in the photo.",
+    "ceiling": "Keep the ceiling's colour and finish exactly as in the photo.",
+    "cabinets": "Keep the cabinets, worktops and built-in units exactly as in the photo.",
+    "fixtures": "Keep every radiator, light fitting, appliance and other fixture exactly as in the photo.",
+    "view": "Keep the view through the windows exactly as in the photo.",
+    "damage": "Leave cracks, stains and other damage visible, exactly as in the photo.",
+    "furniture": "Keep the furniture where it stands in the photo.",
+    "artifact": "Keep every wall edge and frame straight, with no seams.",
+}
+_PREDICATES = {
+    "removed": "is gone",
+    "added": "is new: the photo has none there",
+    "replaced": "has been replaced by something else",
+    "hidden": "is hidden behind something in the render, so it could not be checked",
+    "resized": "has another size",
+    "moved": "has moved",
+}
+_KEEP_SHELL = "Keep every wall, window and door exactly as in the photo."
+
+
+def sentence(finding: Finding) -> str:
+    if finding.what is not None:
+        return f"{_ASPECT_CHANGED[finding.element or 'artifact']}: {finding.what.rstrip('.')}."
+    if finding.name is None:
+        return {
+            "unsure": "The reviewer could not tell whether the room is the same.",
+            "contradiction": "The reviewer called the room different, but listed nothing that differs.",
+        }.get(finding.kind, "The room is not the same as in the photo.")
+    if finding.kind == "contradiction":
+        return f"The reviewer's answer contradicts itself about the {finding.name}."
+    if finding.kind == "artifact":
+        return f"The {finding.name} is bent out of shape."
+    said = f"{finding.name} {_predicate(finding)}"
+    if finding.severity < DAMNING and finding.change != "hidden":
+        return f"In doubt: the reviewer says that the {said}, but the rest of the look does not bear it out."
+    return f"The {said}."
+
+
+def prompt_sentence(finding: Finding) -> str:
+    if finding.what is not None or finding.kind == "artifact":
+        return _KEEP_ASPECT[finding.element or "artifact"]
+    if finding.name is None:
+        return _KEEP_SHELL
+    if finding.change == "added":
+        return f"Do not add the {finding.name}; keep that place as it is in the photo."
+    if finding.change in ("resized", "moved"):
+        return f"Keep the {finding.name} at exactly its size and place in the photo."
+    return f"Keep the {finding.name} exactly as in the photo."
+
+
+def _predicate(finding: Finding) -> str:
+    if finding.growth:
+        words = (("narrower", "wider"), ("shorter", "taller"))
+        growth, (less, more) = max(zip(finding.growth, words, strict=True), key=lambda axis: abs(axis[0] - 1))
+        return f"is about {_roughly(growth - 1)} {more if growth > 1 else less}"
+    if finding.shift:
+        return f"has moved {way(*finding.shift)}"
+    return _PREDICATES[finding.change or "moved"]
+
+
+def _roughly(share: float) -> str:
+    return f"{5 * round(abs(share) * 20)}%"
