@@ -1,19 +1,41 @@
 """Tells whether an AI render of a room is still the same room, and where it changed."""
 
 import importlib
+import sys
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from validate_layout.check import check
     from validate_layout.common.errors import InputError
+    from validate_layout.model.finding import Finding
+    from validate_layout.model.profile import Profile
+    from validate_layout.model.result import Result
+    from validate_layout.model.review import Element
     from validate_layout.run.function import validate_layout
     from validate_layout.verdict.ssim import get_recommendation, interpret_ssim
 
-__version__ = "0.1.0"
-__all__ = ["InputError", "get_recommendation", "interpret_ssim", "validate_layout"]
+__version__ = "0.2.0"
+__all__ = [
+    "Element",
+    "Finding",
+    "InputError",
+    "Profile",
+    "Result",
+    "check",
+    "get_recommendation",
+    "interpret_ssim",
+    "validate_layout",
+]
 
 # Loaded on first use, so that `--help`, preflight and the hook start at once.
 _HOMES = {
+    "Element": "model.review",
+    "Finding": "model.finding",
     "InputError": "common.errors",
+    "Profile": "model.profile",
+    "Result": "model.result",
+    "check": "check",
     "get_recommendation": "verdict.ssim",
     "interpret_ssim": "verdict.ssim",
     "validate_layout": "run.function",
@@ -28,3 +50,13 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
+
+
+class _Package(ModuleType):
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing check.py would put that module where users expect the function of the same name.
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

@@ -1,86 +1,201 @@
-"""Decodes a pair, measures it, and writes its pictures."""
+"""One pair through all its steps: align, measure, look, decide. It writes no file and prints nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Literal
 
-from validate_layout.common.arrays import Mask, Pixels
-from validate_layout.common.errors import InputError
-from validate_layout.common.pictures import read_photo, write_png
+from msgspec.structs import asdict, replace
+from PIL import Image
+
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.errors import InputError, describe
+from validate_layout.common.pictures import read_photo
+from validate_layout.common.sources import PictureInput, source_of
 from validate_layout.measure import classic
-from validate_layout.measure.ignore import ignore_mask
-from validate_layout.measure.pair import Study, measure, study
+from validate_layout.measure.ignore import ignore_mask, mask_warnings
+from validate_layout.measure.pair import Study, is_blank, measure, study
 from validate_layout.measure.reference import Reference, reference_at
-from validate_layout.model.measurement import Measurement, verdict_of
-from validate_layout.present.diff_pictures import write_diff_pictures
-from validate_layout.run.request import Options, Pair, Result
-from validate_layout.store.results import DEPTH_PICTURE
-from validate_layout.verdict import ssim as gate
-from validate_layout.verdict.advice import advise
+from validate_layout.model.finding import DOUBTFUL, Finding
+from validate_layout.model.measurement import Framing, Measurement, verdict_of
+from validate_layout.model.profile import DEFAULT_PROFILE, Profile
+from validate_layout.model.question import question_of
+from validate_layout.model.request import DepthRequest, Request, checked_near, regions_of, request_of
+from validate_layout.model.result import Result
+from validate_layout.verdict import measured_words
+from validate_layout.verdict.decide import can_use_a_look, decide
 from validate_layout.verdict.findings_picture import draw_findings
-from validate_layout.verdict.measured_words import sentence
+from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 
 if TYPE_CHECKING:
+    from validate_layout.look.ask import Reviewer
     from validate_layout.measure.depth.pair_maps import Maps
 
 
-def examine(pair: Pair, reference_hash: str, options: Options, pictures: Mapping[str, Path] | None) -> Result:
-    """The measured part of a result."""
-    reference = reference_at(pair.reference, reference_hash)
+@dataclass(frozen=True)
+class Measured:
+    """A result that has no verdict yet, and what its pictures are drawn from."""
+
+    result: Result
+    reference: Study
+    render: Study
+    measurement: Measurement
+    maps: "Maps | None"
+
+    def draw(self, decided: Result) -> Pixels:
+        return draw_findings(self.reference.shown, self.render.shown, decided)
+
+
+def check(
+    photo: PictureInput,
+    render: PictureInput,
+    profile: str | Profile = DEFAULT_PROFILE,
+    keep: str | Iterable[str] = (),
+    ignore: Iterable["Sequence[float] | PictureInput"] = (),
+    reviewer: "str | Reviewer | None" = None,
+    *,
+    reference_depth: "PictureInput | None" = None,
+    render_depth: "PictureInput | None" = None,
+    depth_near: Literal["high", "low"] | None = None,
+    require_review: bool = False,
+) -> Result:
+    """Tell whether a render is still the room in the photo.
+
+    A picture is a path, bytes, a binary file, a Pillow image or an RGB `uint8` array. `keep` adds aspects,
+    such as "floor", to those of the profile. `ignore` lists boxes `(left, top, right, bottom)` in fractions
+    of the photo, and masks. `reviewer` is a name such as "anthropic:MODEL", or a function
+    `(pictures, prompt, schema) -> dict | str`; without one, nothing leaves this process.
+
+    Raises `InputError`, a `ValueError`, for an input that can't be judged. Thread-safe.
+    """
+    question = question_of(profile, keep, require_review=require_review)
+    depth = _depth_request(reference_depth, render_depth, checked_near(depth_near))
+    pictures = source_of(photo, "the photo"), source_of(render, "the render")
+    request = request_of(*pictures, question, regions_of(ignore), depth)
+    eyes = None if reviewer is None else _callable(reviewer)
+
+    measured = measure_request(request)
+    result = decide(measured.result)
+    if eyes and can_use_a_look(result):
+        result = _looked_at(result, request, eyes)
+    return result.drawn_by(lambda: Image.fromarray(measured.draw(result)))
+
+
+def measure_request(
+    request: Request, on_classic: Callable[[classic.Comparison], None] | None = None
+) -> Measured:
+    """`on_classic` gets the classic comparison, in another thread, while the layout is being measured."""
+    reference = reference_at(request.reference, request.reference_sha256)
     # The classic half and the layout half need nothing of each other, and mostly release the GIL.
     with ThreadPoolExecutor(1) as beside:
         reference_study = beside.submit(reference.study)
-        render = read_photo(pair.render)
-        warnings = [*reference.photo().warnings, *render.warnings]
-        ignore = ignore_mask(pair.ignore)
-        classic_half = beside.submit(_classic_numbers, reference, render.pixels, pictures)
+        render = read_photo(request.render)
+        photos = reference.photo(), render
+        ignored = ignore_mask(request.ignore)
+        classic_half = beside.submit(_classic_numbers, reference, render.pixels, on_classic)
         render_study = study(render.pixels)
-        studies = reference_study.result(), render_study
-        measurement = measure(*studies, ignore=ignore, keep_furniture=options.keep_furniture)
-        maps, map_warnings = _read_maps(pair, options, measurement)
+        maps, map_warnings = _maps(request, render_study)
         depth_half = beside.submit(_depth_ssim, maps, render.pixels)
-        if maps:
-            measurement = _weigh_depth(measurement, maps, studies, ignore, options, pictures)
-        if pictures:
-            write_png(pictures["findings_picture"], draw_findings(*studies, measurement))
-        ssim, edge_iou, changed_share = classic_half.result()
-        depth_ssim = depth_half.result()
+        studies = reference_study.result(), render_study
+        keep_furniture = "furniture" in request.question.keep
+        measurement = measure(*studies, ignore=ignored, keep_furniture=keep_furniture, depth=maps)
+        result = _result(request, measurement, *classic_half.result(), depth_half.result())
 
-    decision = gate.decide(measurement, ssim, options, depth_ssim)
-    return {
-        "overall": decision.overall,
-        "gate": options.gate,
-        **_layout_figures(measurement),
-        "recommendation": decision.recommendation,
-        "warnings": list(dict.fromkeys([*warnings, *map_warnings])),
-        "evidence": ["image", "depth"] if maps else ["image"],
-        "basis": "pictures and depth" if maps else "pictures only",
-        "ssim_score": round(ssim, 4),
-        "ssim_rating": gate.interpret_ssim(ssim),
-        "ssim_verdict": decision.ssim_verdict,
-        "depth_ssim": None if depth_ssim is None else round(depth_ssim, 4),
-        "edge_iou": round(edge_iou, 4),
-        "edge_rating": gate.rate_edges(edge_iou),
-        "pixels_changed_pct": round(100 * changed_share, 1),
-    }
+    warnings = [*photos[0].warnings, *render.warnings, *mask_warnings(request.ignore), *map_warnings]
+    findings = result.findings
+    if render.frames > 1:
+        text = f"The render has {render.frames} frames or pages, and only the first was judged."
+        findings = (Finding("several_frames", severity=DOUBTFUL, text=text), *findings)
+    result = replace(result, findings=findings, warnings=(*result.warnings, *dict.fromkeys(warnings)))
+    return Measured(result, *studies, measurement, maps)
 
 
-def _read_maps(pair: Pair, options: Options, measurement: Measurement) -> tuple["Maps | None", list[str]]:
-    """Here and below, the depth modules are loaded only for a pair that has maps."""
-    if pair.maps is None:
+def _result(
+    request: Request,
+    measurement: Measurement,
+    ssim: float,
+    edge_iou: float,
+    changed: float,
+    depth_ssim: float | None,
+) -> Result:
+    question, framing = request.question, measurement.framing
+    first, second, third = (tuple(row) for row in measurement.homography.round(6).tolist())
+    return Result(
+        id=request.render.path.stem if request.render.path else "render",
+        reference=str(request.reference.path) if request.reference.path else None,
+        render=str(request.render.path) if request.render.path else None,
+        findings=tuple(map(_worded, measurement.findings)),
+        layout_verdict=verdict_of(measurement.score),
+        layout_score=round(float(measurement.score), 4),
+        framing=Framing(framing.kind, round(float(framing.scale), 3), round(float(framing.visible_share), 3)),
+        alignment=(first, second, third),
+        evidence=("image",) if depth_ssim is None else ("image", "depth"),
+        basis="pictures only" if depth_ssim is None else "pictures and depth",
+        ssim_score=round(ssim, 4),
+        ssim_rating=interpret_ssim(ssim),
+        ssim_verdict="PASS" if (ssim if depth_ssim is None else depth_ssim) >= question.threshold else "FAIL",
+        depth_ssim=None if depth_ssim is None else round(depth_ssim, 4),
+        edge_iou=round(edge_iou, 4),
+        edge_rating=rate_edges(edge_iou),
+        pixels_changed_pct=round(100 * changed, 1),
+        profile=question.profile,
+        keep=question.keep,
+        keep_furniture="furniture" in question.keep,
+        ignore=request.ignore_as_json,
+        mask_sha256=question.ignored_masks,
+        gate=question.gate,
+        threshold=question.threshold,
+        threshold_given=question.threshold_given,
+        require_review=question.require_review,
+        reference_sha256=request.reference_sha256,
+        render_sha256=request.render_sha256,
+    )
+
+
+def _worded(finding: Finding) -> Finding:
+    """With its sentence, and with plain, short numbers in place of NumPy's."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(plain, value))
+        return round(float(value), 4) if isinstance(value, Real) and not isinstance(value, int) else value
+
+    fields = {name: plain(value) for name, value in asdict(finding).items()}
+    return replace(finding, **{**fields, "text": measured_words.sentence(finding)})
+
+
+def _classic_numbers(
+    reference: Reference, render: Pixels, on_classic: Callable[[classic.Comparison], None] | None
+) -> tuple[float, float, float]:
+    comparison = classic.compare(reference.layers((render.shape[1], render.shape[0])), classic.layers(render))
+    if on_classic:
+        on_classic(comparison)
+    return comparison.ssim, comparison.edge_iou, comparison.changed_share
+
+
+def _depth_request(
+    reference: "PictureInput | None", render: "PictureInput | None", near: Literal["high", "low"] | None
+) -> DepthRequest | None:
+    if reference is None and render is None:
+        return None
+    if reference is None or render is None:
+        raise InputError("depth needs a map of each picture: pass both reference_depth and render_depth")
+    return DepthRequest(
+        (source_of(reference, "reference_depth"), source_of(render, "render_depth")), near=near
+    )
+
+
+def _maps(request: Request, render: Study) -> tuple["Maps | None", list[str]]:
+    """Here and below, modules are loaded only for a pair that needs them."""
+    if request.depth is None:
         return None, []
     from validate_layout.measure.depth.pair_maps import read_maps
 
     try:
-        return read_maps(
-            pair.maps,
-            (pair.reference_depth, pair.render_depth),
-            required=options.require_depth,
-            near=options.depth_near,
-        )
+        return read_maps(request.depth)
     except InputError as error:
-        if not gate.fails_any_gate(measurement):
+        if not is_blank(render):
             raise
         return None, [str(error)]  # a blank render has a blank map, and its verdict needs none
 
@@ -93,53 +208,23 @@ def _depth_ssim(maps: "Maps | None", render: Pixels) -> float | None:
     return float(depth_ssim(*maps, (render.shape[1], render.shape[0])))
 
 
-def _weigh_depth(
-    measurement: Measurement,
-    maps: "Maps",
-    studies: tuple[Study, Study],
-    ignore: Mask | None,
-    options: Options,
-    pictures: Mapping[str, Path] | None,
-) -> Measurement:
-    from validate_layout.measure.depth.with_depth import with_depth
-    from validate_layout.present.depth_picture import draw_depth
+def _callable(reviewer: "str | Reviewer") -> "Reviewer":
+    if callable(reviewer):
+        return reviewer
+    from validate_layout.look.reviewers import reviewer_named
 
-    weighed = with_depth(
-        measurement, *maps, ignore=ignore, keep_furniture=options.keep_furniture, studies=studies
-    )
-    if pictures:
-        write_png(pictures[DEPTH_PICTURE], draw_depth(*maps, weighed))
-    return weighed
+    return reviewer_named(reviewer)
 
 
-def _classic_numbers(
-    reference: Reference, render: Pixels, pictures: Mapping[str, Path] | None
-) -> tuple[float, float, float]:
-    comparison = classic.compare(reference.layers((render.shape[1], render.shape[0])), classic.layers(render))
-    if pictures:
-        write_diff_pictures(comparison, pictures)
-    return comparison.ssim, comparison.edge_iou, comparison.changed_share
+def _looked_at(result: Result, request: Request, reviewer: "Reviewer") -> Result:
+    from validate_layout.look.ask import ask
 
-
-def _layout_figures(measurement: Measurement) -> Result:
-    framing = measurement.framing
-    return {
-        "layout_verdict": verdict_of(measurement.score),
-        "layout_score": round(float(measurement.score), 4),
-        "framing": {
-            "kind": framing.kind,
-            "scale": round(float(framing.scale), 3),
-            "visible_share": round(float(framing.visible_share), 3),
-        },
-        "alignment": [[round(value, 6) for value in row] for row in measurement.homography.tolist()],
-        "findings": [
-            {
-                "kind": finding.kind,
-                "box": [round(float(value), 4) for value in finding.box],
-                "severity": round(float(finding.severity), 3),
-                "text": sentence(finding),
-            }
-            for finding in measurement.findings
-        ],
-        "prompt_hint": advise(verdict_of(measurement.score), measurement.findings, framing)[1],
-    }
+    photo = reference_at(request.reference, request.reference_sha256).photo()
+    try:
+        review = ask(
+            reviewer, photo.pixels, read_photo(request.render).pixels, result, ignore_mask(request.ignore)
+        )
+    except Exception as error:  # a caller's function may raise anything
+        warning = f"no review, so the measured verdict stands: {describe(error)}"
+        return replace(result, warnings=(*result.warnings, warning))
+    return decide(result, [review.stamped()])

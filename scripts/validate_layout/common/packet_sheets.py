@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common import files
 from validate_layout.common.arrays import Pixels
-from validate_layout.common.packet import Box
+from validate_layout.common.boxes import Box
 from validate_layout.common.pictures import over_white
 
 Row: TypeAlias = Mapping[str, tuple[Pixels, Box]]  # label -> a picture and the place on it

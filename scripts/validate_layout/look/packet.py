@@ -1,74 +1,90 @@
-"""What goes into a room's packet."""
+"""All that a reviewer gets: two or three pictures and a prompt, with no name, score or metadata."""
 
-from pathlib import Path
-from typing import Any
+import io
+import random
+import string
+from dataclasses import dataclass
+from importlib import resources
 
 import cv2
-import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
-from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.common.packet import Picture, prompt_from_page
-from validate_layout.common.regions import checked_box
-from validate_layout.look.places import choose_places
-from validate_layout.measure.align.transform import pulled_back
-from validate_layout.measure.ignore import ignore_mask
-from validate_layout.present import shown
-from validate_layout.run.request import Result
+from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.look.key import Key
+from validate_layout.look.views import common_view, trusted_alignment, views
+from validate_layout.model.result import Result
 
-LONG_SIDE = 1280  # of both, so that a generator's usual size gives nothing away
-LEAST_SQUASH = 0.04  # less than this is the alignment's noise
-DARKEST_MEDIAN = 80
-PATCH = (128, 128, 128)
-
-
-def contents(result: Result) -> dict[str, Any]:
-    """The arguments of `make_packet` and `write_packet`."""
-    reference, render = (shown.measured_picture(result, role, LONG_SIDE) for role in ("reference", "render"))
-    found = shown.alignment(result)
-    homography = np.eye(3) if found is None else found
-    reference = shown.resized(reference, reference.shape[1] / reference.shape[0], LONG_SIDE)
-    render = shown.resized(render, _render_aspect(result, reference, render, found), LONG_SIDE)
-    reference, render = _lit(reference), _lit(render)
-
-    regions = [
-        Path(item) if isinstance(item, str) else checked_box(item) for item in result.get("ignore", ())
-    ]
-    if (allowed := ignore_mask(regions)) is not None:
-        _cover(reference, allowed, np.eye(3))
-        _cover(render, allowed, np.linalg.pinv(homography))
-    doubtful = [tuple(finding["box"]) for finding in result["findings"]]
-    return {
-        "pictures": [
-            Picture("reference", Path(result["reference"]), reference),
-            Picture("render", Path(result["render"]), render),
-        ],
-        "prompt": prompt_from_page("subagent-visual-review.md", "Prompt"),
-        "places": choose_places(doubtful, homography, upright=reference.shape[0] > reference.shape[1]),
-        "blend": cv2.addWeighted(reference, 0.5, shown.laid_over(render, reference, found), 0.5, 0),
-    }
+YELLOW, BLACK = (255, 235, 0), (0, 0, 0)
+_ALIGNED = (
+    "A and B are lined up, so a part of the room that did not change has the same box in both. "
+    "`blend` lays one over the other: a doubled outline shows where to look."
+)
+_NOT_ALIGNED = (
+    "A and B are not lined up, and the camera may have moved. Compare a thing's size with the wall that it "
+    "is on, not with the picture."
+)
 
 
-def _render_aspect(result: Result, reference: Pixels, render: Pixels, homography: Floats | None) -> float:
-    """Many generators squash the photo to a square, and every window then looks resized.
-
-    Only that is undone. Any other stretch that the alignment found may be the very fault.
-    """
-    own, original = (pixels.shape[1] / pixels.shape[0] for pixels in (render, reference))
-    if homography is None or result["framing"]["kind"] == "moved":
-        return own
-    fitting = shown.unsquashed_aspect(reference, homography)
-    is_squashed = abs(np.log(fitting / original)) + LEAST_SQUASH < abs(np.log(fitting / own))
-    return original if is_squashed else own
+@dataclass(frozen=True)
+class Packet:
+    pictures: dict[str, bytes]  # JPEGs by file name, in the order that the prompt lists them
+    prompt: str
+    key: Key
 
 
-def _lit(pixels: Pixels) -> Pixels:
-    """A night scene hides its corners. Half the exponent at most: beyond that there is only noise."""
-    median = float(np.clip(np.median(pixels[::8, ::8]), 1, DARKEST_MEDIAN))
-    exponent = max(np.log(DARKEST_MEDIAN / 255) / np.log(median / 255), 0.5)
-    return cv2.LUT(pixels, (255 * np.linspace(0, 1, 256) ** exponent).round().astype(np.uint8))
+def make_packet(
+    reference: Pixels, render: Pixels, result: Result, ignored: Mask | None, seed: str | None = None
+) -> Packet:
+    """`ignored` is greyed out. One `seed` always gives the same packet, so that its answer can be cached."""
+    chance = random.Random(seed)
+    alignment = trusted_alignment(result)
+    key = Key(
+        id=f"{chance.getrandbits(32):08x}",
+        roles=dict(zip("AB", chance.sample(["reference", "render"], 2), strict=True)),
+        hashes={"reference": result.reference_sha256, "render": result.render_sha256},
+        asked=result.question,
+        view=common_view(alignment),
+        alignment=alignment,
+    )
+    shown = views(reference, render, key, ignored)
+    pictures = {f"{label}.jpg": _jpeg(_with_rulers(shown[role], label)) for label, role in key.roles.items()}
+    about = _NOT_ALIGNED
+    if alignment is not None:
+        about = _ALIGNED
+        blend = cv2.addWeighted(shown["reference"], 0.5, shown["render"], 0.5, 0)
+        pictures["blend.jpg"] = _jpeg(_with_rulers(blend, "blend"))
+    template = string.Template(resources.files(__package__).joinpath("prompt.md").read_text("utf-8"))
+    return Packet(pictures, template.substitute(packet=key.id, files=", ".join(pictures), about=about), key)
 
 
-def _cover(pixels: Pixels, allowed: Floats, to_reference: Floats) -> None:
-    """A change that the client asked for is none of the reviewer's business."""
-    mask, inside = pulled_back(allowed.astype(np.uint8), to_reference, (pixels.shape[1], pixels.shape[0]))
-    pixels[(mask > 0) & inside] = PATCH
+def _with_rulers(pixels: Pixels, label: str) -> Image.Image:
+    """Drawn on the picture and not round it, so that a ruler's 50 is also half of the picture's width."""
+    image = Image.fromarray(pixels)
+    width, height = image.size
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(17)
+
+    def stroke(x0: float, y0: float, x1: float, y1: float) -> None:
+        pen.line((x0 + 1, y0 + 1, x1 + 1, y1 + 1), BLACK)
+        pen.line((x0, y0, x1, y1), YELLOW)
+
+    for mark in range(2, 100, 2):
+        x, y, length = mark * width // 100, mark * height // 100, 7 if mark % 10 else 14
+        for start in (0, height - length):
+            stroke(x, start, x, start + length)
+        for start in (0, width - length):
+            stroke(start, y, start + length, y)
+    for mark in range(10, 100, 10):
+        x, y = mark * width // 100, mark * height // 100
+        for place in ((x, 24), (x, height - 24), (27, y), (width - 27, y)):
+            pen.text(place, str(mark), YELLOW, font, anchor="mm", stroke_width=2, stroke_fill=BLACK)
+        for y in (row * height // 10 for row in range(1, 10)):
+            stroke(x - 4, y, x + 4, y)
+            stroke(x, y - 4, x, y + 4)
+    pen.text((14, 10), label, YELLOW, ImageFont.load_default(28), stroke_width=3, stroke_fill=BLACK)
+    return image
+
+
+def _jpeg(image: Image.Image) -> bytes:
+    data = io.BytesIO()
+    image.save(data, "JPEG", quality=90, subsampling=0)
+    return data.getvalue()

@@ -2,9 +2,9 @@
 
 import threading
 from collections import OrderedDict
-from pathlib import Path
 
 from validate_layout.common.pictures import Photo, read_photo
+from validate_layout.common.sources import Source
 from validate_layout.measure.classic import Layers, layers
 from validate_layout.measure.pair import Study, study
 
@@ -15,8 +15,8 @@ _MOST_PIXELS = 25_000_000  # of the rooms kept beside the one in use
 class Reference:
     """Each part is made once, by the first thread that needs it."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self._photo: Photo | None = None
         self._study: Study | None = None
         self._layers: Layers | None = None
@@ -24,7 +24,7 @@ class Reference:
 
     def photo(self) -> Photo:
         with self._reading:
-            self._photo = self._photo or read_photo(self._path)
+            self._photo = self._photo or read_photo(self._source)
             return self._photo
 
     def study(self) -> Study:
@@ -43,14 +43,14 @@ class Reference:
         return max(photo.pixels.size // 3 if photo else 0, sized.grey.size if sized else 0)
 
 
-_recent: OrderedDict[tuple[Path, str], Reference] = OrderedDict()
+_recent: OrderedDict[tuple[str, str], Reference] = OrderedDict()
 _recent_lock = threading.Lock()
 
 
-def reference_at(path: Path, content_hash: str) -> Reference:
+def reference_at(source: Source, content_hash: str) -> Reference:
     with _recent_lock:
-        reference = _recent.pop((path, content_hash), None) or Reference(path)
+        reference = _recent.pop((source.name, content_hash), None) or Reference(source)
         while len(_recent) >= _MOST_ROOMS or sum(r.pixel_count() for r in _recent.values()) > _MOST_PIXELS:
             _recent.popitem(last=False)
-        _recent[path, content_hash] = reference
+        _recent[source.name, content_hash] = reference
         return reference

@@ -1,40 +1,39 @@
 """Reads a pair's two depth maps."""
 
-from collections.abc import Container
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import content_hash
-from validate_layout.measure.depth.file import DepthMap, Near, read_depth
+from validate_layout.measure.depth.file import DepthMap, read_depth
+from validate_layout.model.request import DepthRequest
 
 Maps: TypeAlias = tuple[DepthMap, DepthMap]  # the reference's and the render's
 
 
-def read_maps(
-    paths: tuple[Path, Path], named: Container[Path | None], *, required: bool, near: Near | None
-) -> tuple[Maps | None, list[str]]:
+def read_maps(wanted: DepthRequest) -> tuple[Maps | None, list[str]]:
     """The maps and their warnings. A bad map is an error if the user named it, or requires depth."""
     maps = []
-    for path in paths:
+    for source, is_named in zip(wanted.maps, wanted.named, strict=True):
         try:
-            maps.append(_read(path, content_hash(path)))
+            maps.append(_read(source.path, source.sha256()) if source.path else read_depth(source))
         except InputError as error:
-            if required or path in named:
+            if wanted.required or is_named:
                 raise
             return None, [f"no depth: {error}. Judged from pictures only."]
 
     warnings = []
-    if near:
+    if near := wanted.near:
         # The two may be stored opposite ways round, so where one is in doubt, the option is for that one.
         in_doubt = any(depth.ambiguous for depth in maps)
-        for index, (path, depth) in enumerate(zip(paths, maps, strict=True)):
-            overruled = not in_doubt and path in named and depth.near != near
+        for index, (source, depth) in enumerate(zip(wanted.maps, maps, strict=True)):
+            overruled = not in_doubt and wanted.named[index] and depth.near != near
             if overruled:
-                warnings.append(f"{path}: {depth.near} looks near, but --depth-near {near} was followed")
+                warnings.append(
+                    f"{source.name}: {depth.near} looks near, but --depth-near {near} was followed"
+                )
             if overruled or depth.ambiguous:
-                maps[index] = read_depth(path, near)
+                maps[index] = read_depth(source, near)
     return (maps[0], maps[1]), [*warnings, *maps[0].warnings, *maps[1].warnings]
 
 
