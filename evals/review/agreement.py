@@ -1,115 +1,170 @@
-"""Makes review packets for a labelled pairs file, and scores the answers.
+"""Makes blind packets for a labelled pairs file, and scores the answers.
 
-    python -m evals.review.agreement packets PAIRS WORK    then give each line of WORK/tasks.txt to a reviewer
-    python -m evals.review.agreement score PAIRS WORK [--answers DIR]
+    python -m evals.review.agreement packets PAIRS WORK    then give each of WORK/tasks to a fresh reviewer
+    python -m evals.review.agreement score PAIRS WORK
 
-PAIRS is JSON Lines with `id`, `reference`, `render` and `shell` ("kept" or "changed"; any other is left out).
+PAIRS is JSON Lines with `id`, `reference`, `render` and `shell` ("kept" or "changed"), and maybe `changes`
+(each with a `box`), `listing` ("kept" or "changed"), `kind`, and `of`, the pair that it was made from.
 """
 
 import argparse
 import json
+import math
 import random
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import msgspec
+from msgspec.structs import replace
 from scipy.stats import binomtest
 
+from evals.rooms.labelled import is_on
+from validate_layout import InputError, Result, check
 from validate_layout.common import files
-from validate_layout.common import packet as packets
-from validate_layout.common.errors import InputError
-from validate_layout.look.released_answer import interpret
-from validate_layout.run import review
-from validate_layout.run.batch import validate_pairs
-from validate_layout.run.pairs_file import read_pairs
-from validate_layout.run.request import Options, Result
+from validate_layout.common.packet import read_answer
+from validate_layout.common.pictures import read_photo
+from validate_layout.look.interpret import interpret
+from validate_layout.look.key import Key
+from validate_layout.look.packet import make_packet
+from validate_layout.model.profile import PROFILES
+from validate_layout.model.review import Review
+from validate_layout.verdict.decide import decide
 
 RIGHT = {"kept": "PASS", "changed": "FAIL"}
 
 
-def labels_of(pairs: Path) -> dict[str, str]:
-    """The right verdict for each id."""
-    rows = [json.loads(line) for line in files.read_text(pairs).split("\n") if line.strip()]
-    return {row["id"]: RIGHT[row["shell"]] for row in rows if row.get("shell") in RIGHT}
+class Made(msgspec.Struct):
+    """What is kept of a pair until its packet is answered."""
+
+    result: Result
+    key: Key
 
 
-def measure(pairs: Path, work: Path) -> dict[str, Result]:
-    labels = labels_of(pairs)
-    labelled = [pair for pair in read_pairs(pairs, work.resolve() / "results") if pair.id in labels]
-    results = [outcome.result for outcome in validate_pairs(labelled, Options(images=False), jobs=1)]
-    if errors := [result["error"] for result in results if result["overall"] == "ERROR"]:
-        raise InputError("; ".join(errors))
-    return {result["id"]: result for result in results}
+@dataclass(frozen=True)
+class Answered:
+    row: dict[str, Any]
+    measured: Result
+    review: Review | None  # None for a malformed answer
+
+    def verdict(self, profile: str = "redesign") -> Result:
+        asked = replace(self.measured, profile=profile, keep=PROFILES[profile].keep)
+        return decide(asked, [self.review] if self.review else [])
 
 
-def make_packets(pairs: Path, work: Path) -> None:
-    results = list(measure(pairs, work).values())
-    random.Random(0).shuffle(results)  # neighbours in a pairs file share a room, and often a label
-    made = {result["id"]: review.make_packet(Path(result["result_file"])) for result in results}
-    index = {name: {"packet": packet.key.id, "answer": str(packet.answer)} for name, packet in made.items()}
-    files.write_json(work / "index.json", index)
-    files.write_text(work / "tasks.txt", "".join(f"{packet.task}\n" for packet in made.values()))
-    print(f"{len(made)} packets. Give each line of {work / 'tasks.txt'} to a fresh reviewer.")
+def labelled_rows(pairs: Path) -> list[dict[str, Any]]:
+    rows = (json.loads(line) for line in files.read_text(pairs).split("\n") if line.strip())
+    return [row for row in rows if row.get("shell") in RIGHT or row.get("listing") in RIGHT]
 
 
-def read_verdicts(results: Mapping[str, Result], work: Path, answers: Path | None) -> dict[str, str]:
-    """Each answered pair's verdict, or MALFORMED. An answer lies in its packet, or anywhere in `answers`."""
-    loose = {path: files.read_text(path) for path in sorted(answers.glob("*.json"))} if answers else {}
-    verdicts = {}
-    for name, entry in files.read_json(work / "index.json").items():
-        path = next((path for path, text in loose.items() if entry["packet"] in text), Path(entry["answer"]))
-        if not path.exists():
+def make_packets(pairs: Path, work: Path, per_task: int) -> None:
+    rows = labelled_rows(pairs)
+    random.Random(0).shuffle(rows)
+    # Dealt out in turn, so that no reviewer gets two versions of one pair.
+    rows.sort(key=lambda row: (row["reference"], row.get("of", "")))
+    versions = max(Counter(row.get("of", row["id"]) for row in rows).values())
+    tasks: list[list[Path]] = [[] for _ in range(max(versions, math.ceil(len(rows) / per_task)))]
+    made = {}
+    for number, row in enumerate(rows):
+        paths = [pairs.parent / row[role] for role in ("reference", "render")]
+        result = check(paths[0], paths[1])
+        packet = make_packet(read_photo(paths[0]).pixels, read_photo(paths[1]).pixels, result, None)
+        folder = work.resolve() / "packets" / packet.key.id
+        for name, data in {**packet.pictures, "prompt.md": packet.prompt.encode()}.items():
+            files.write_bytes(folder / name, data)
+        made[row["id"]] = Made(result, packet.key)
+        tasks[number % len(tasks)].append(folder)
+    files.write_bytes(work / "keys.json", msgspec.json.encode(made))
+    for number, folders in enumerate(tasks, 1):
+        files.write_text(
+            work / "tasks" / f"{number}.txt", "".join(f"{folder}\n" for folder in sorted(folders))
+        )
+    print(f"{len(made)} packets. Each file in {work / 'tasks'} lists those for one fresh reviewer.")
+
+
+def answered(pairs: Path, work: Path) -> Iterator[Answered]:
+    made = msgspec.json.decode(files.read_bytes(work / "keys.json"), type=dict[str, Made])
+    for row in labelled_rows(pairs):
+        pair = made.get(row["id"])
+        if pair is None or not (answer := work / "packets" / pair.key.id / "answer.json").exists():
             continue
+        reference, render = (read_photo(pairs.parent / row[role]).pixels for role in ("reference", "render"))
         try:
-            answer = {"packet": entry["packet"], **packets.read_answer(path)}
-            opinion = interpret(answer, packets.open_key(Path(results[name]["result_file"]), answer, path))
-            verdicts[name], reason = opinion["verdict"], opinion["reason"]
+            review = interpret(read_answer(answer), pair.key, reference, render, by="agent")
         except InputError as error:
-            verdicts[name], reason = "MALFORMED", str(error)
-        results[name]["reviewer_said"] = reason
-    return verdicts
+            print(f"{row['id']}: malformed: {error}")
+            review = None
+        yield Answered(row, pair.result, review)
 
 
-def row(title: str, verdicts: Mapping[str, str], labels: Mapping[str, str], reviews: int) -> str:
-    """An answer that is unsure or malformed does not agree."""
-    counts = Counter((labels[name], verdict) for name, verdict in verdicts.items())
-    agree, total = counts["PASS", "PASS"] + counts["FAIL", "FAIL"], len(verdicts)
-    wrong = counts["FAIL", "PASS"], counts["PASS", "FAIL"]
-    low, high = binomtest(agree, total).proportion_ci(method="wilson")
-    share = f"{agree}/{total} = {agree / total:.1%} ({low:.0%} to {high:.0%})"
-    return f"| {title} | {share} | {wrong[0]} | {wrong[1]} | {total - agree - sum(wrong)} | {reviews} |"
+def share(hits: Sequence[bool]) -> str:
+    if not hits:
+        return ""
+    low, high = binomtest(sum(hits), len(hits)).proportion_ci(method="wilson")
+    return f"{sum(hits)} of {len(hits)}, {sum(hits) / len(hits):.0%} ({low:.0%} to {high:.0%})"
 
 
-def score(pairs: Path, work: Path, answers: Path | None) -> None:
-    labels, results = labels_of(pairs), measure(pairs, work)
-    reviewed = read_verdicts(results, work, answers)
-    if not reviewed:
+def figures(cases: Sequence[Answered], results: Sequence[Result]) -> dict[str, list[bool]]:
+    """A REVIEW is never right."""
+    pairs = [
+        (case.row, result) for case, result in zip(cases, results, strict=True) if case.row["shell"] in RIGHT
+    ]
+    changed = [(row, result) for row, result in pairs if row["shell"] == "changed"]
+    found = {
+        "right": [result.overall == RIGHT[row["shell"]] for row, result in pairs],
+        "changed rooms that PASS": [result.overall == "PASS" for _, result in changed],
+        "kept rooms that FAIL": [result.overall == "FAIL" for row, result in pairs if row["shell"] == "kept"],
+        "left to REVIEW": [result.overall == "REVIEW" for _, result in pairs],
+        "first finding named, and on a change": [
+            any(first.name and is_on(first.box, box) for first in result.findings[:1] for box in boxes)
+            for row, result in changed
+            if (boxes := [tuple(change["box"]) for change in row.get("changes", []) if change.get("box")])
+        ],
+    }
+    for row, result in pairs:
+        if "kind" in row:
+            found.setdefault(f"right: {row['kind']}", []).append(result.overall == RIGHT[row["shell"]])
+    return found
+
+
+def score(pairs: Path, work: Path) -> None:
+    cases = list(answered(pairs, work))
+    if not cases:
         raise InputError.about(work, "none of its packets has an answer yet")
-    measured = {name: results[name]["overall"] for name in reviewed}
-    doubtful = {name: reviewed[name] for name, verdict in measured.items() if verdict == "REVIEW"}
-    print(f"{len(reviewed)} of {len(labels)} labelled pairs are answered.\n")
-    print("| method | agrees (95% interval) | changed, PASS | kept, FAIL | undecided | reviews |")
-    print("|---|---|---|---|---|---|")
-    print(row("measure only", measured, labels, 0))
-    print(row("measure, then review REVIEW", measured | doubtful, labels, len(doubtful)))
-    print(row("review every pair", reviewed, labels, len(reviewed)), end="\n\n")
-    for name, verdict in sorted(reviewed.items()):
-        if verdict != labels[name]:
-            print(f"{name}: labelled {labels[name]}, reviewed {verdict}. {results[name]['reviewer_said']}")
+    results = [case.verdict() for case in cases]
+    seen, measured = figures(cases, results), figures(cases, [case.measured for case in cases])
+    print("| count, share (95% interval) | with a look | measuring alone |\n|---|---|---|")
+    for name in seen:
+        print(f"| {name} | {share(seen[name])} | {share(measured[name])} |")
+    listings = [(case, case.verdict("listing")) for case in cases if case.row.get("listing") in RIGHT]
+    if listings:
+        print(
+            f"| right as a listing | {share([r.overall == RIGHT[c.row['listing']] for c, r in listings])} | |"
+        )
+    print()
+    for label, judged in (("shell", zip(cases, results, strict=True)), ("listing", listings)):
+        for case, result in judged:
+            if RIGHT.get(case.row[label], result.overall) != result.overall:
+                said = " ".join(
+                    [*(f.text for f in result.findings[:2]), case.review.reason if case.review else ""]
+                )
+                print(f"{case.row['id']}: {label} labelled {case.row[label]}, {result.overall}. {said}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("step", choices=("packets", "score"))
     parser.add_argument("pairs", type=Path)
-    parser.add_argument("work", type=Path, help="a folder for results and keys, which no reviewer may see")
-    parser.add_argument("--answers", type=Path, metavar="DIR")
+    parser.add_argument("work", type=Path, help="a folder for the packets and their keys")
+    parser.add_argument("--per-task", type=int, default=16, metavar="N", help="packets for one reviewer")
     args = parser.parse_args()
     try:
         if args.step == "packets":
-            make_packets(args.pairs, args.work)
+            make_packets(args.pairs, args.work, args.per_task)
         else:
-            score(args.pairs, args.work, args.answers)
+            score(args.pairs, args.work)
     except InputError as error:
         raise SystemExit(f"error: {error}") from None
 

@@ -14,13 +14,13 @@ import numpy as np
 
 from evals.rooms.labelled import LabelledPair, read_labelled
 from evals.rooms.scores import gated, judged, table
+from validate_layout import check
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
 from validate_layout.common.pictures import read_photo, write_png
 from validate_layout.measure import classic
 from validate_layout.measure.pair import measure, study
 from validate_layout.model.measurement import Measurement, verdict_of
-from validate_layout.verdict.findings_picture import draw_findings
 
 TILE, COLUMNS = (640, 400), 3
 
@@ -41,7 +41,7 @@ def run_pair(pair: LabelledPair) -> Outcome:
         classic.layers(cv2.resize(reference, render.shape[1::-1])), classic.layers(render)
     )
     is_wrong = verdict_of(measurement.score) == ("PASS" if pair.changed else "FAIL")
-    tile = _tile(draw_findings(*studies, measurement), pair) if is_wrong else None
+    tile = _tile(np.asarray(check(reference, render).picture()), pair) if is_wrong else None
     return Outcome(measurement, plain.ssim, plain.edge_iou, tile)
 
 

@@ -56,7 +56,7 @@ def project(put):
 def no_measuring(monkeypatch):
     """After the call, a pair that is not reused is an ERROR."""
 
-    def refuse(*arguments):
+    def refuse(*arguments, **options):
         raise AssertionError("measured again")
 
-    return lambda: monkeypatch.setattr("validate_layout.check.examine", refuse)
+    return lambda: monkeypatch.setattr("validate_layout.run.pair._measured", refuse)

@@ -89,10 +89,11 @@ def test_a_result_is_reused_by_the_content_of_its_maps(validate, pair, maps, no_
     again = validate(*pair, *BOTH, "--reference-depth", "copy.png").result
     assert again == {**first, "reference_depth": str(Path("copy.png").absolute())}
     save_map("copy.png", box_depth(128, 96))
-    for words in ([], [*BOTH, "--depth-near", "low"], [*BOTH, "--reference-depth", "copy.png"]):
-        assert "measured again" in validate(*pair, *words).result["error"]
     Path(first["depth_picture"]).unlink()
     assert validate(*pair, *BOTH).status == 2
+    assert validate(*pair, *BOTH, "--no-images").status == 0
+    for words in ([], [*BOTH, "--depth-near", "low"], [*BOTH, "--reference-depth", "copy.png"]):
+        assert "measured again" in validate(*pair, *words, "--no-images").result["error"]
 
 
 def test_a_run_without_depth_leaves_no_old_depth_picture(validate, pair, maps):
@@ -230,9 +231,9 @@ def test_a_run_without_a_key_loads_nothing_for_depth_reviews_or_reports(pair):
         "fal_client",
         "httpx",
         "jinja2",
-        "rooms.review",
-        "read.depth_f",
-        "output.report",
+        "validate_layout.look",
+        "depth.finder",
+        "present.report",
         "with_depth",
     )
     assert [name for name in unwanted if name in loaded] == []

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.paths import SCRIPTS
-from validate_layout.present.notes_entry import append_entry, entry
+from validate_layout.present.notes_entry import entry_key, entry_text
+from validate_layout.store.notes import NotesFile
+from validate_layout.store.results import result_from_json
 
 SCRIPT = SCRIPTS / "append_notes.py"
 RESULT = {
@@ -29,7 +31,12 @@ RESULT = {
 
 
 def entry_of(**changes):
-    return entry({**RESULT, **changes}, Path("/p"), datetime.date(2026, 3, 1))
+    return entry_text(result_from_json({**RESULT, **changes}, "r"), Path("/p"), datetime.date(2026, 3, 1))
+
+
+def append_entry(path, values):
+    result = result_from_json(values, "r")
+    return NotesFile(path).append(entry_key(result), entry_text(result, path.parent))
 
 
 def saved(path, **changes):
@@ -91,11 +98,13 @@ def test_the_users_bytes_stay_and_the_entry_reads_in_their_encoding(tmp_path, en
     assert not {"\r", "\n", "\ufeff"} & set(text.replace(line_end, ""))
 
 
-def test_each_fingerprint_and_each_review_gets_one_entry(tmp_path):
+def test_a_render_gets_an_entry_whenever_its_last_one_is_another(tmp_path):
     review = {"id": "r1", "by": "agent", "verdict": "FAIL", "reason": "Gone."}
     changes = [{}, {"fingerprint": "f2"}, {"review": review}, {"review": {**review, "id": "r2"}}]
-    added = [append_entry(tmp_path / "notes.md", {**RESULT, **change}) for change in changes * 2]
-    assert added == [True] * 4 + [False] * 4
+    added = [
+        append_entry(tmp_path / "notes.md", {**RESULT, **change}) for change in changes * 2 for _ in "12"
+    ]
+    assert added == [True, False] * 8
 
 
 def test_linked_notes_stay_linked(tmp_path):

@@ -22,7 +22,7 @@ def reviews(fal):
 def test_only_a_review_is_sent_when_unsure_and_the_notes_get_the_answer(validate, project, reviews):
     first = validate("--project", "flat").result
     assert validate("--project", "flat", "--review", "unsure").status == 0 and reviews() == 0
-    studio.edit(Path(first["result_file"]), overall="REVIEW")
+    studio.edit(Path(first["result_file"]), overall="REVIEW", layout_verdict="REVIEW")
     assert validate("--project", "flat").status == 3 and reviews() == 0
     for paid in ("1 paid call ", "0 paid calls"):
         run = validate("--project", "flat", "--review", "unsure")
@@ -74,11 +74,15 @@ def test_the_report_holds_the_run_and_no_folder(validate, pair, put):
     assert "désigns" not in full + client
 
 
-def test_a_projects_page_has_its_name_and_a_decision_says_what_the_picture_shows(command, project):
+def test_a_projects_page_has_its_name_and_a_decision_redraws_the_picture(command, project):
     run = command("--project", "flat", "--jobs", 1, "--report", "page.html", "--client")
     assert "<title>Flat: design proposals</title>" in Path("page.html").read_text("utf-8")
     assert "nobody has reviewed: warm_v2" in run.err and "Look at: " in run.out
+    before = (project / "renders/diff_warm_v2_findings.png").read_bytes()
     out = command(
         "review", "decide", project / "renders/diff_warm_v2_result.json", "fail", "--reason", "No."
     ).out
-    assert re.search(r"the measurement, before the review: .*_findings.png", out) and "Look at" not in out
+    assert (
+        "reviewed by the user: No." in out
+        and Path(project / "renders/diff_warm_v2_findings.png").read_bytes() != before
+    )

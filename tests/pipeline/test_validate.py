@@ -1,4 +1,5 @@
 import csv
+import importlib
 import json
 import shutil
 from pathlib import Path
@@ -7,9 +8,9 @@ import pytest
 from PIL import Image
 
 from validate_layout import InputError, validate_layout
-from validate_layout import check as examine
 from validate_layout.measure import reference
-from validate_layout.store.results import PICTURES, load_result
+from validate_layout.store.file_names import CLASSIC_PICTURES
+from validate_layout.store.results import load_result
 
 
 def test_the_script_prints_a_verdict_and_writes_six_pictures(script, pair):
@@ -31,7 +32,7 @@ def test_the_printed_the_saved_and_the_python_result_are_one(validate, pair):
         ["image"],
         "pictures only",
     )
-    assert all(Path(printed[key]).is_absolute() and Path(printed[key]).exists() for key in PICTURES)
+    assert all(Path(printed[key]).is_absolute() and Path(printed[key]).exists() for key in CLASSIC_PICTURES)
 
 
 def test_a_bad_picture_costs_one_error_line(validate, pair, put):
@@ -59,7 +60,7 @@ def test_a_mirrored_render_fails_whatever_its_ssim(validate, pair, put):
         ("room.png warm.png --ignore 10,20,300,200", "fractions"),
         ("room.png warm.png --ignore mask.png", "no such file"),
         ("room.png warm.png --out warm.png", "takes a folder"),
-        ("room.png warm.png --csv warm.png", "would overwrite"),
+        ("room.png warm.png --csv warm.png", "would replace"),
         ("room.png --pairs pairs.csv", "no other files"),
         ("--project nowhere", "no such project"),
         ("gone.png warm.png", "gone.png: no such file"),
@@ -84,6 +85,9 @@ def test_a_result_is_reused_by_content_and_settings(validate, pair, put, no_meas
     pair[1].touch()
     again = validate(*pair)
     assert (again.result, "1 reused" in again.err) == (first, True)
+    Path(first["overlay"]).unlink()
+    assert validate(*pair, "--images", "findings").result["overlay"] is None
+    assert validate(*pair).status == 2
     for words in (
         ["--force"],
         ["--gate", "ssim"],
@@ -91,9 +95,7 @@ def test_a_result_is_reused_by_content_and_settings(validate, pair, put, no_meas
         ["--threshold", 0.7],
         ["--ignore", "0,0,.1,.1"],
     ):
-        assert "measured again" in validate(*pair, *words).result["error"]
-    Path(first["overlay"]).unlink()
-    assert validate(*pair).status == 2
+        assert "measured again" in validate(*pair, *words, "--no-images").result["error"]
     assert validate(*pair, "--no-images").status == 0
     put("black", "warm.png")
     assert validate(*pair, "--no-images").status == 2
@@ -122,7 +124,7 @@ def test_a_review_outlives_reruns_until_a_picture_changes(validate, pair, put):
     for words in ([], ["--force"], ["--gate", "ssim"]):
         run = validate(*pair, *words)
         assert (run.status, run.result["measured"], run.result["review"]) == (1, "PASS", review)
-        assert run.result["recommendation"] == "Redo it."
+        assert "The user rejected" in run.result["recommendation"]
     put("room", "warm.png")
     assert "review" not in validate(*pair).result
 
@@ -130,7 +132,7 @@ def test_a_review_outlives_reruns_until_a_picture_changes(validate, pair, put):
 def test_a_copied_folder_reuses_its_results_under_its_own_paths(validate, pair, no_measuring, tmp_path):
     validate(*pair)
     copy = Path(shutil.copytree(Path.cwd(), tmp_path / "copy"))
-    assert load_result(copy / "diff_warm_result.json")["render"] == str(copy / "warm.png")
+    assert load_result(copy / "diff_warm_result.json").render == str(copy / "warm.png")
     no_measuring()
     assert validate(copy / "room.png", copy / "warm.png").result["edges"] == str(copy / "diff_warm_edges.png")
 
@@ -140,8 +142,10 @@ def test_renders_that_share_a_stem_keep_their_own_files(validate, pair, put, no_
     together = validate("room.png", *renders[:2], "--out", "out").results
     results = together + [validate("room.png", render, "--out", "out").result for render in renders[2:3]]
     no_measuring()
-    assert validate("room.png", *renders[2::-1], "--out", "out").results == results[::-1]
-    assert [load_result(Path(r["result_file"]))["render"] for r in results] == list(map(str, renders[:3]))
+    again = validate("room.png", *renders[2::-1], "--out", "out").results
+    assert [r["result_file"] for r in again] == [r["result_file"] for r in results[::-1]]
+    assert [r["label"] for r in again] == ["two/a.png", "one/a.jpg", "one/a.png"]
+    assert [load_result(Path(r["result_file"])).render for r in results] == list(map(str, renders[:3]))
 
 
 def test_a_folder_or_a_glob_skips_the_reference_and_our_own_pictures(validate, pair):
@@ -161,6 +165,7 @@ def test_a_reference_is_analysed_once(validate, pair, put, monkeypatch):
 
 def test_ignored_regions_and_furniture_reach_the_measurement(validate, pair, monkeypatch):
     seen = {}
+    examine = importlib.import_module("validate_layout.check")
     real = examine.measure
     monkeypatch.setattr(
         examine, "measure", lambda *studies, **given: seen.update(given) or real(*studies, **given)

@@ -34,14 +34,22 @@ def edit(result_path, **changes):
     return result
 
 
+WINDOW = {"left": 0, "top": 14, "right": 22, "bottom": 66}  # the sample room's, on its left wall
+
+
 def answer_to(prompt, **changes):
+    packet = re.search(r'"packet": "(\w+)"', prompt)[1]
     return {
-        "packet": re.search(r'"packet": "(\w+)"', prompt)[1],
-        "places": [{"place": number, "A": "a wall", "B": "a painted wall"} for number in range(1, 7)],
-        "differences": [],
-        "fixtures_moved": [],
-        "furniture": "same",
+        "packet": packet,
+        "elements": [],
+        "changes": [],
         "shell": "same",
-        "reason": "Every opening matches.",
+        "reason": "All there.",
         **changes,
     }
+
+
+def window_only_in(label):
+    boxes = {side: WINDOW if side == label else None for side in "AB"}
+    window = {"kind": "window", "name": "window on the left wall", "state": f"only in {label}", **boxes}
+    return {"elements": [window], "shell": "different", "reason": f"Only [{label}] has the window."}

@@ -70,9 +70,9 @@ def filled_in(words, root):
         elif word.endswith("_result.json"):
             word = result
         elif word in ("ANSWER", "answer.json"):
-            packet = review.make_packet(result)
-            word = shutil.move(packet.folder, root / "packet") / "answer.json"
-            word.write_text(json.dumps(studio.answer_to(text_of(root / "packet/prompt.md"))))
+            folder = review.packet_for(review.open_result(result)).folder
+            word = root / "answer.json"
+            word.write_text(json.dumps(studio.answer_to(text_of(folder / "prompt.md"))))
         elif word.startswith("FOLDER/"):
             word = project / word.removeprefix("FOLDER/")
         elif before == "--pairs":

@@ -1,66 +1,74 @@
-"""Add saved results to a notes file. A result that is there already is not added again."""
+"""Add saved results to a notes file. A result that is its render's last entry is not added again."""
 
 import argparse
-import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import is_picture_name, read_text
-from validate_layout.present.notes_entry import append_entry, name_of
-from validate_layout.run.request import Result
-from validate_layout.store.notes import NotesFile
-from validate_layout.store.results import checked, load_result
+from validate_layout.common.files import is_picture_name, parse_json, read_text
+from validate_layout.common.outputs import guard_outputs
+
+if TYPE_CHECKING:
+    from validate_layout.model.result import Result
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("notes", type=Path, metavar="NOTES", help="a Markdown file; it is made if missing")
-    parser.add_argument(
+    add = parser.add_argument
+    add("notes", type=Path, metavar="NOTES", help="a Markdown file; it is made if missing")
+    add(
         "results",
         type=Path,
         nargs="+",
         metavar="RESULT",
         help="diff_NAME_result.json, or the output of --json",
     )
-    parser.add_argument("--json", action="store_true", help="print one line of JSON for each result")
+    add("--json", action="store_true", help="print one line of JSON for each result")
 
 
 def run(args: argparse.Namespace) -> int:
+    from validate_layout.present.notes_entry import entry_key, entry_text
+    from validate_layout.present.words import label_of
+    from validate_layout.store.notes import NotesFile
+
     if args.notes.suffix.lower() in (".json", ".jsonl") or is_picture_name(args.notes):
         raise InputError.about(args.notes, "is no notes file; give the notes first, then the results")
-    notes = NotesFile(args.notes)
-    status = console.EXIT_OK
+    guard_outputs({"NOTES": args.notes}, args.results)
+    notes, status, results = NotesFile(args.notes), console.EXIT_OK, []
     for path in args.results:
         try:
-            for result in _results(path):
-                _append(notes, path, result, as_json=args.json)
+            results += _results(path)
         except InputError as error:
             console.tell(f"error: {console.printable(str(error))}")
             status = console.EXIT_ERROR
+    newest = {(result.id, result.render): result for result in results}
+    for result in results:
+        is_outdated = newest[result.id, result.render] is not result
+        added = notes.append(
+            entry_key(result), entry_text(result, notes.path.parent), is_outdated=is_outdated
+        )
+        if args.json:
+            console.emit({"id": result.id or label_of(result), "notes": str(notes.path), "added": added})
+        else:
+            print(
+                console.printable(f"{label_of(result)}: {'added to' if added else 'already in'} {notes.path}")
+            )
     return status
 
 
-def _results(path: Path) -> list[Result]:
+def _results(path: Path) -> "list[Result]":
+    from validate_layout.store.results import load_result, result_from_json
+
     try:
-        lines = [json.loads(line) for line in read_text(path).split("\n") if line.strip()]
-    except (json.JSONDecodeError, RecursionError):
+        lines = [parse_json(line, path) for line in read_text(path).split("\n") if line.strip()]
+    except InputError:
         lines = []
     if len(lines) < 2:
         return [load_result(path)]
-    errors = [line for line in lines if isinstance(line, dict) and line.get("overall") == "ERROR"]
-    for line in errors:
-        console.warn(f"{path}: no entry for {name_of(line)}, which could not be judged")
-    return [checked(path, line) for line in lines if line not in errors]
-
-
-def _append(notes: NotesFile, path: Path, result: Result, *, as_json: bool) -> None:
-    try:
-        added = append_entry(notes, result)
-    except InputError:
-        raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError.about(path, f"not a whole result ({error} is missing or wrong)") from None
-    if as_json:
-        console.emit({"id": name_of(result), "notes": str(notes.path), "added": added})
-    else:
-        print(console.printable(f"{name_of(result)}: {'added to' if added else 'already in'} {notes.path}"))
+    results = []
+    for line in lines:
+        if isinstance(line, dict) and line.get("overall") == "ERROR":
+            console.warn(f"{path}: no entry for {line.get('id')}, which could not be judged")
+        else:
+            results.append(result_from_json(line, path))
+    return results

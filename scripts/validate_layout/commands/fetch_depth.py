@@ -9,8 +9,8 @@ from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import HOW_TO_SET_KEY, Account, add_fal_options
 from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.run.depth.finder import DepthFinder
-from validate_layout.store.folders import without_globbed_diffs
-from validate_layout.store.project import Project, find_project, project_of
+from validate_layout.store.project import Project, find_project, project_around
+from validate_layout.store.renders import without_our_files
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _wishes(args: argparse.Namespace) -> list[Wish]:
     project = None if args.project is None else find_project(args.project, args.root)
-    images = [_locate(image, project) for image in without_globbed_diffs(args.images)]
+    images = [_locate(image, project) for image in without_our_files(args.images)]
     if not images and project:
         images = project.references()
         if not images:
@@ -67,7 +67,7 @@ def _wishes(args: argparse.Namespace) -> list[Wish]:
             )
     if not images:
         raise InputError("give IMAGE..., or --project NAME; see --help")
-    wishes = [_wish(image, project or project_of(image), args.out) for image in dict.fromkeys(images)]
+    wishes = [_wish(image, project or project_around(image), args.out) for image in dict.fromkeys(images)]
     owners: dict[Path, Path] = {}
     for wish in wishes:
         if wish.slot and owners.setdefault(wish.slot, wish.image) != wish.image:
@@ -119,7 +119,11 @@ def _endpoint(finder: DepthFinder, wish: Wish, warnings: list[str]) -> str:
     if project is None:
         return finder.default_endpoint
     references = project.references()
-    room = wish.image if wish.image in references else project.settings().reference_of(wish.image)
+    room, _ = (
+        (wish.image, None)
+        if wish.image in references
+        else project.settings().tie_of(wish.image) or (None, None)
+    )
     rooms = [room] if room else references
     maps = {room: project.depth_map(room) for room in rooms}
     endpoints = {

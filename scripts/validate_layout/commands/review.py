@@ -1,79 +1,127 @@
-"""Get a blind second opinion on a saved result, and record it or the user's own decision."""
+"""Have renders looked at blind, and record the answers or the user's own decisions."""
 
-# A saved result's `kind` picks the job, and `validate_layout.<job>.review` supplies:
-#
-#   make_packet(result_path) -> shared.packet.Packet
-#   record(result_path, answer_path) -> dict           the result, updated and saved
-#   decide(result_path, verdict, reason) -> dict       optional; verdict is "PASS" or "FAIL"
-#   describe(result) -> str                            optional; a few lines for a person
-#
-# Each raises InputError for what the user can put right. The exit status follows the updated
-# result's `overall`, and is 0 where it has none.
+# The side jobs' results take one packet at a time. `validate_layout.extras.<job>.review` supplies
+# `make_packet(result_path)`, `record(result_path, answer_path)` and maybe `describe(result)`.
 
 import argparse
 import importlib
 import json
+import sys
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
-from validate_layout.common.packet import Packet
 
-JOB_OF_KIND = {"room": "run", "screenshot-pair": "extras.screenshots", "poster": "extras.posters"}
-EXIT_OF_VERDICT = {"FAIL": console.EXIT_FAIL, "REVIEW": console.EXIT_REVIEW}
+_SIDE_JOBS = {"screenshot-pair": "screenshots", "poster": "posters"}
+_STANDARD_INPUT = Path("-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    steps = parser.add_subparsers(dest="step", required=True)
-    packet = steps.add_parser("packet", help="write a folder for a reviewer who knows nothing")
-    record = steps.add_parser("record", help="check a reviewer's answer and add it to the result")
-    decide = steps.add_parser("decide", help="record the user's own verdict")
-    # Suppressed in the steps, or their default would undo a --json given before the step's name.
-    parser.add_argument("--json", action="store_true", help="print one line of JSON")
-    for step in (packet, record, decide):
-        step.add_argument("result", type=Path, help="a saved result, such as diff_NAME_result.json")
-        step.add_argument(
-            "--json", action="store_true", default=argparse.SUPPRESS, help="print one line of JSON"
-        )
-    record.add_argument("answer", type=Path, help="the file that holds the reviewer's answer")
-    decide.add_argument("verdict", type=str.lower, choices=("pass", "fail"))
-    decide.add_argument("--reason", required=True, metavar="TEXT", help="why, in the user's words")
+    parser.usage = (
+        "%(prog)s packet RESULT... | --project NAME [RENDER...]\n"
+        "       %(prog)s record RESULT... | --project NAME  [ANSWER...] [--not-blind]\n"
+        "       %(prog)s decide RESULT... | --project NAME [RENDER...]  pass|fail --reason TEXT"
+    )
+    add = parser.add_argument
+    add(
+        "step",
+        choices=("packet", "record", "decide"),
+        help="write a folder for a blind reviewer, record its answer, or record the user's verdict",
+    )
+    add(
+        "words",
+        nargs="*",
+        metavar="FILE",
+        help="diff_NAME_result.json files; answers, or - for standard input",
+    )
+    add(
+        "--project",
+        metavar="NAME",
+        help="with no render named: packet takes all that need a look, and decide all that are in REVIEW",
+    )
+    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add("--not-blind", action="store_true", help="whoever answered had seen the scores or made the renders")
+    add("--reason", metavar="TEXT", help="why, in the user's words; - reads them from standard input")
+    add("--json", action="store_true", help="print one line of JSON for each result")
 
 
 def run(args: argparse.Namespace) -> int:
-    job = _job(args.result)
+    words = list(args.words)
+    verdict = words.pop().upper() if args.step == "decide" and words else ""
+    if args.step == "decide" and (verdict not in ("PASS", "FAIL") or args.reason is None):
+        raise InputError("decide takes the results, then pass or fail, and --reason TEXT")
+    if not words and args.project is None:
+        raise InputError("give RESULT..., or --project NAME; see --help")
+    paths = [Path(word) for word in words]
+    if args.project is None and (job := _side_job(paths[0])):
+        return _review_side_job(job, args, paths)
+
+    from validate_layout.run.review_steps import ReviewSteps
+    from validate_layout.store.project import find_project
+
+    steps = ReviewSteps(
+        None if args.project is None else find_project(args.project, args.root), as_json=args.json
+    )
     if args.step == "packet":
-        _show_packet(job.make_packet(args.result), args.json)
+        return steps.write_packets(paths)
+    if args.step == "decide":
+        return steps.decide(paths, "PASS" if verdict == "PASS" else "FAIL", _text(args.reason))
+    # The first file is a result whatever it holds, so that a broken one is called that.
+    results = [p for n, p in enumerate(paths) if (n == 0 and args.project is None) or _is_result(p)]
+    answers = {
+        "standard input" if path == _STANDARD_INPUT else str(path): _text("-")
+        if path == _STANDARD_INPUT
+        else files.read_text(path)
+        for path in paths
+        if path not in results
+    }
+    return steps.record(results, answers, blind=not args.not_blind)
+
+
+def _text(given: str) -> str:
+    return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace") if given == "-" else given
+
+
+def _json_object(path: Path) -> dict[str, Any]:
+    with suppress(InputError):
+        if isinstance(value := files.read_json(path), dict):
+            return value
+    return {}
+
+
+def _is_result(path: Path) -> bool:
+    return path.name.endswith("_result.json") or "overall" in _json_object(path)
+
+
+def _side_job(result_path: Path) -> ModuleType | None:
+    job = _SIDE_JOBS.get(str(_json_object(result_path).get("kind")))
+    return importlib.import_module(f"validate_layout.extras.{job}.review") if job else None
+
+
+def _review_side_job(job: ModuleType, args: argparse.Namespace, paths: list[Path]) -> int:
+    if args.step == "decide":
+        raise InputError.about(paths[0], "this kind of result has no pass or fail to decide")
+    if len(paths) != (1 if args.step == "packet" else 2):
+        raise InputError.about(
+            paths[0], "this kind of result is reviewed by itself: packet RESULT, record RESULT ANSWER"
+        )
+    if args.step == "packet":
+        packet = job.make_packet(paths[0])
+        if args.json:
+            places = {name: str(getattr(packet, name)) for name in ("folder", "prompt", "answer")}
+            console.emit({**places, "task": packet.task})
+        else:
+            print(f"Packet: {packet.folder}")
+            print(f"Give a fresh reviewer these words and nothing else:\n\n{packet.task}")
         return console.EXIT_OK
-    if args.step == "record":
-        result = job.record(args.result, args.answer)
-    elif hasattr(job, "decide"):
-        result = job.decide(args.result, args.verdict.upper(), args.reason)
-    else:
-        raise InputError.about(args.result, "this kind of result has no pass or fail to decide")
+    result = job.record(*paths)
     if args.json:
         console.emit(result)
     elif hasattr(job, "describe"):
         print(job.describe(result))
     else:
         print(json.dumps(result.get("review"), indent=2, ensure_ascii=False))
-    return EXIT_OF_VERDICT.get(result.get("overall"), console.EXIT_OK)
-
-
-def _job(result_path: Path) -> ModuleType:
-    result = files.read_json(result_path)
-    kind = result.get("kind", "room") if isinstance(result, dict) else None
-    if not isinstance(kind, str) or kind not in JOB_OF_KIND:
-        raise InputError.about(result_path, "is not the saved result of a room, screenshot pair or poster")
-    return importlib.import_module(f"validate_layout.{JOB_OF_KIND[kind]}.review")
-
-
-def _show_packet(packet: Packet, as_json: bool) -> None:
-    if as_json:
-        paths = {"folder": packet.folder, "prompt": packet.prompt, "answer": packet.answer}
-        console.emit({**{name: str(path) for name, path in paths.items()}, "task": packet.task})
-    else:
-        print(
-            f"Packet: {packet.folder}\nGive a fresh reviewer these words and nothing else:\n\n{packet.task}"
-        )
+    return console.EXIT_OK

@@ -7,21 +7,21 @@ import argparse
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from validate_layout.common.batch import add_jobs_option
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, add_fal_options
-from validate_layout.common.files import absolute, is_picture_name
-from validate_layout.common.regions import parse_region
-from validate_layout.measure.ignore import read_mask
-from validate_layout.run.batch import reviewed, validate_pairs
-from validate_layout.run.delivery import Delivery
-from validate_layout.run.depth.pairs import PairDepth, with_named_depth
-from validate_layout.run.pairs_file import read_pairs
-from validate_layout.run.project_pairs import project_pairs, with_ignored
-from validate_layout.run.request import GATES, NEAR_ENDS, REVIEWS, Options, Pair, Unusable
-from validate_layout.store.folders import loose_pairs
+from validate_layout.common.files import absolute
+from validate_layout.common.outputs import guard_outputs
+from validate_layout.common.regions import Region, parse_region
+from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
 from validate_layout.store.project import Project, find_project
+
+if TYPE_CHECKING:  # `--help` needs no library
+    from validate_layout.model.result import Unusable
+    from validate_layout.run.request import Options, Pair
+    from validate_layout.store.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +40,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pairs", type=Path, metavar="FILE", help="JSON Lines or CSV with reference, render and maybe id")
 
     add = parser.add_argument_group("how to judge").add_argument
+    add(
+        "--profile",
+        type=str.lower,
+        choices=PROFILES,
+        help="what must be kept: the shell (redesign, the default) or more",
+    )
+    add("--keep", action="append", default=[], metavar="ASPECT,...", help=f"also keep: {', '.join(ASPECTS)}")
+    add("--require-review", action="store_true", help="a PASS that nobody has looked at is a REVIEW")
     add("--gate", choices=GATES, default="layout", help="which verdict is the overall one (default: layout)")
     add(
         "--threshold",
@@ -48,13 +56,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the least SSIM; under the layout gate, an added condition",
     )
     add("--img2img", action="store_true", help="the SSIM gate passes from 0.55, not 0.70")
-    add("--keep-furniture", action="store_true", help="furniture that moved counts too")
+    add("--keep-furniture", action="store_true", help="the same as --keep furniture")
     add(
         "--ignore",
         action="append",
         default=[],
-        metavar="X0,Y0,X1,Y1|MASK",
-        help="allow change in this box (fractions of the reference) or where this picture is white; "
+        metavar="X0,Y0,X1,Y1|MASK|NAME",
+        help="allow change in this box (fractions of the reference), mask or element of a room; "
         "repeatable, and a project remembers it for the room",
     )
     add("--forget-ignore", action="store_true", help="forget what the project remembers of --ignore")
@@ -63,15 +71,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = depth.add_argument
     add("--reference-depth", type=Path, metavar="FILE", help="the reference's depth map")
     add("--render-depth", type=Path, metavar="FILE", help="the depth map of the one render")
-    add("--depth-near", choices=NEAR_ENDS, help="which values of a map are near (default: inferred)")
+    add("--depth-near", choices=("high", "low"), help="which values of a map are near (default: inferred)")
     add("--require-depth", action="store_true", help="a render without both maps is an error")
     add_fal_options(depth)
-    add("--review", choices=REVIEWS, help="have a hosted vision model look at each REVIEW, or at all")
+    add(
+        "--review",
+        choices=("unsure", "all"),
+        help="have a hosted vision model look at each REVIEW, or at all",
+    )
     add("--offline", action="store_true", help="send no picture anywhere; maps at hand are still used")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, metavar="DIR", help="the folder for diff_* files (default: beside each render)")
-    add("--no-images", action="store_true", help="write no pictures")
+    add("--images", choices=("all", "findings", "none"), default="all", help="which pictures to write")
+    add("--no-images", dest="images", action="store_const", const="none", help="the same as --images none")
     add("--json", action="store_true", help="print one line of JSON for each render")
     add("--csv", type=Path, metavar="FILE", help="also write a table for a spreadsheet")
     add("--report", type=Path, metavar="FILE.html", help="also write one self-contained page")
@@ -84,30 +97,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    options = Options(
-        gate=args.gate,
-        threshold=args.threshold,
-        img2img=args.img2img,
-        keep_furniture=args.keep_furniture,
-        images=not args.no_images,
-        force=args.force,
-        depth_near=args.depth_near,
-        require_depth=args.require_depth,
-        review=args.review,
-    )
+    from validate_layout.run.batch import validate_pairs
+    from validate_layout.run.delivery import Delivery
+    from validate_layout.run.depth.pairs import PairDepth, with_named_depth
+    from validate_layout.run.hosted import reviewed
+
     _check_call(args)
     # We keep the cores busy with whole pairs. OpenCV's own threads would spin on them, waiting for work.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     # With a heap for each thread, as glibc makes them, a worker's memory creeps up over a long batch.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     project = None if args.project is None else find_project(args.project, args.root)
+    options = _options(args, project.settings() if project else None)
     # Renders named one by one are answered in that order; a long list, as each finishes.
     ordered = not args.pairs and not any(path.is_dir() for path in args.pictures)
     with Account(offline=args.offline, max_calls=args.max_fetches) as account:
         depth = PairDepth(account, args.depth_model, required=args.require_depth, project=project)
-        pairs = _pairs(args, project)
+        pairs = _project_pairs(args, project) if project else _pairs(args)
         if args.reference_depth or args.render_depth:
             pairs = with_named_depth(pairs, args.reference_depth, args.render_depth)
+        _guard(args, pairs, project)
         outcomes = validate_pairs(
             pairs, options, depth, jobs=args.jobs, dask_address=args.dask, ordered=ordered
         )
@@ -115,6 +124,22 @@ def run(args: argparse.Namespace) -> int:
             account, project, as_json=args.json, csv=args.csv, report=args.report, client=args.client
         )
         return delivery.deliver(reviewed(outcomes, options, account))
+
+
+def _options(args: argparse.Namespace, settings: "Settings | None") -> "Options":
+    from validate_layout.model.question import question_of
+    from validate_layout.run.request import Options
+
+    profile, keep = (settings.values.profile, settings.values.keep) if settings else (None, None)
+    question = question_of(
+        args.profile or profile or DEFAULT_PROFILE,
+        [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
+        gate=args.gate,
+        threshold=args.threshold,
+        img2img=args.img2img,
+        require_review=args.require_review,
+    )
+    return Options(question, args.images, args.force, args.depth_near, args.require_depth, args.review)
 
 
 def _check_call(args: argparse.Namespace) -> None:
@@ -127,37 +152,60 @@ def _check_call(args: argparse.Namespace) -> None:
             raise InputError("--forget-ignore needs --project")
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
-    if args.report:
-        from validate_layout.present.report import check_report_path
-
-        check_report_path(args.report)
-    elif args.client:
+    if args.report and args.report.suffix.lower() not in (".html", ".htm"):
+        raise InputError.about(args.report, "--report takes the name of an .html file")
+    if args.client and not args.report:
         raise InputError("--client needs --report FILE.html")
     if args.out and args.out.exists() and not args.out.is_dir():
         raise InputError.about(args.out, "is a file, and --out takes a folder")
-    if args.csv and args.csv.is_dir():
-        raise InputError.about(args.csv, "is a folder, and --csv takes a file")
-    if args.csv and args.csv.exists():
-        inputs = filter(
-            None, [args.pairs, args.reference, args.reference_depth, args.render_depth, *args.pictures]
-        )
-        if is_picture_name(args.csv) or any(path.exists() and path.samefile(args.csv) for path in inputs):
-            raise InputError.about(args.csv, "--csv would overwrite this input; give it another name")
 
 
-def _pairs(args: argparse.Namespace, project: Project | None) -> list[Pair | Unusable]:
+def _guard(args: argparse.Namespace, pairs: "list[Pair | Unusable]", project: Project | None) -> None:
+    """The notes and settings count as inputs even before they exist."""
+    inputs = [args.pairs, *(path for pair in pairs for path in (pair.reference, pair.render))]
+    inputs += [project.notes, project.settings_file] if project else []
+    guard_outputs({"--csv": args.csv, "--report": args.report}, inputs)
+
+
+def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
+    from validate_layout.run.loose_pairs import loose_pairs
+    from validate_layout.run.pairs_file import read_pairs
+    from validate_layout.run.request import Pair
+
     out = absolute(args.out) if args.out else None
-    regions = tuple(parse_region(text, project.find_mask if project else absolute) for text in args.ignore)
-    for region in regions:
-        if isinstance(region, Path):
-            read_mask(region)  # a bad mask is a wrong call, and must not be remembered
-    if project:
-        reference = project.find_reference(args.reference) if args.reference else None
-        pairs = project_pairs(project, args.pictures, reference, out=out, jobs=args.jobs)
-        return with_ignored(project, pairs, regions, forget=args.forget_ignore)
+    regions = tuple(_readable(parse_region(text)) for text in args.ignore)
     if args.pairs:
         pairs = read_pairs(args.pairs, out)
     else:
         reference, *renders = [args.reference, *args.pictures] if args.reference else args.pictures
         pairs = loose_pairs(reference, renders, out)
     return [replace(pair, ignore=regions) if regions and isinstance(pair, Pair) else pair for pair in pairs]
+
+
+def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | Unusable]":
+    from validate_layout.run.project_pairs import open_project, project_pairs, with_ignored
+
+    def region_or_name(text: str) -> Region | str:
+        region = parse_region(text)
+        if not isinstance(region, Path):
+            return region
+        try:
+            mask = project.find_mask(text)
+        except InputError:
+            return text
+        return _readable(mask)
+
+    regions = [region_or_name(text) for text in args.ignore]
+    reference = project.find_reference(args.reference) if args.reference else None
+    out, settings = absolute(args.out) if args.out else None, open_project(project)
+    pairs = project_pairs(project, settings, args.pictures, reference, out=out, jobs=args.jobs)
+    return with_ignored(project, settings, pairs, regions, forget=args.forget_ignore)
+
+
+def _readable(region: Region) -> Region:
+    """A bad mask is a wrong call, and must not be remembered."""
+    if isinstance(region, Path):
+        from validate_layout.measure.ignore import read_mask
+
+        read_mask(region)
+    return region

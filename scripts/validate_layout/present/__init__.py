@@ -1,1 +1,1 @@
-"""Pictures, notes and reports."""
+"""Results for people: pictures, lines, tables, notes entries and the report."""

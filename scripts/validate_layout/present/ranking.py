@@ -1,16 +1,14 @@
 """Renders of one room, best first, and the state of a whole project."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from validate_layout.common.console import printable
 from validate_layout.common.files import natural_key
 from validate_layout.model.finding import DOUBTFUL
-from validate_layout.present.notes_entry import as_text, name_of
-from validate_layout.present.summary import short_path
-from validate_layout.run.request import Result
-from validate_layout.store.project import Project
-from validate_layout.store.results import VERDICTS, changed_picture, earlier_result
+from validate_layout.model.result import Result
+from validate_layout.present.words import as_text, label_of, short_path
 
 # The words that /compare-models uses for layout.
 RATINGS = {"PASS": "Good", "REVIEW": "Fair", "FAIL": "Distorted"}
@@ -19,95 +17,113 @@ MOST_ROWS = 100  # of one room; an overnight batch has its spreadsheet
 COLUMNS = ("Rank", "Render", "Verdict", "Rating", "Layout score", "Depth SSIM", "Grey SSIM", "Main finding")
 
 
-def by_room(results: Iterable[Result]) -> dict[str, list[Result]]:
-    """Each reference's results, best first: by the verdict in force, then by score. Errors are left out."""
-    rooms: dict[str, list[Result]] = {}
-    for result in results:
-        if result["overall"] in VERDICTS:
-            rooms.setdefault(result["reference"], []).append(result)
-    return {room: sorted(rooms[room], key=_standing) for room in sorted(rooms, key=natural_key)}
+@dataclass(frozen=True)
+class Standing:
+    """All that a ranking needs of a result, so that a long batch need not keep the rest."""
+
+    order: tuple[object, ...]
+    reference: str
+    render: str | None
+    result_file: str
+    label: str
+    overall: str
+    verdict: str
+    score: float
+    unedited: bool
+    cells: tuple[str, ...]
 
 
-def for_ranking(result: Result) -> Result:
-    """All that this module reads of a result, so that a long batch need not keep the rest."""
-    keys = ("id", "reference", "render", "result_file", "overall", "layout_score", "depth_ssim", "ssim_score")
-    return {
-        **{key: result.get(key) for key in keys},
-        "framing": {"kind": result["framing"].get("kind")},
-        "findings": result["findings"][:1],
-        "review": result.get("review") and {"reason": result["review"].get("reason")},
-    }
+def rank_key(result: Result) -> tuple[object, ...]:
+    """Best first. The photo again is no design, so it comes last. A seen PASS beats an unseen one."""
+    verdict = list(RATINGS).index(result.overall)
+    is_unseen_pass = result.overall == "PASS" and not result.looked
+    score, label = result.layout_score or 0, natural_key(label_of(result))
+    return result.unedited, verdict, is_unseen_pass, -score, bool(result.findings), label
 
 
-def ranked_tables(results: Iterable[Result]) -> str:
-    """A Markdown table for each room with several renders; empty where there is none."""
-    return "\n\n".join(
-        f"Renders of {as_text(Path(room).name)}, best first:\n\n{_table(ranked)}"
-        for room, ranked in by_room(results).items()
-        if len(ranked) > 1
+def standing_of(result: Result) -> Standing:
+    verdict = result.overall + " after review" * result.looked
+    figures = (result.layout_score, result.depth_ssim, result.ssim_score)
+    numbers = ("-" if figure is None else f"{figure:.2f}" for figure in figures)
+    return Standing(
+        order=rank_key(result),
+        reference=result.reference or "",
+        render=result.render,
+        result_file=result.result_file or "",
+        label=label_of(result),
+        overall=result.overall,
+        verdict=verdict,
+        score=result.layout_score or 0,
+        unedited=result.unedited,
+        cells=(_rating(result), *numbers, main_finding(result) or "-"),
     )
 
 
-def project_summary(project: Project, fresh: Iterable[Result] = ()) -> str:
-    """Each room's best render and open reviews, from saved results that still hold and from `fresh` ones."""
-    known = {result["render"]: result for result in fresh if result["overall"] in VERDICTS}
-    for path in project.saved_results():
-        result = earlier_result(path)
-        is_candidate = result and result.get("render") not in known and "layout_score" in result
-        if result and is_candidate and not changed_picture(result):
-            known[result["render"]] = result
-    rooms: dict[str, list[Result]] = {str(room): [] for room in project.references()}
-    lines = [f"Project {project.name}:"]
-    for room, ranked in (rooms | by_room(known.values())).items():
+def main_finding(result: Result) -> str:
+    if result.review and result.review.is_decision:
+        return result.review.reason
+    if result.unedited:
+        return "Only the photo again."
+    # What measuring doubts faintly in a PASS is no fault, and in this column it would read as one.
+    weighty = (
+        f for f in result.findings if result.overall != "PASS" or f.severity >= DOUBTFUL or f.source == "seen"
+    )
+    return next((finding.text for finding in weighty), "")
+
+
+def ranked_tables(standings: Iterable[Standing]) -> str:
+    """A Markdown table for each room with several renders; empty where there is none."""
+    rooms = {room: ranked for room, ranked in _by_room(standings).items() if len(ranked) > 1}
+    parts = [
+        f"Renders of {as_text(Path(room).name)}, best first:\n\n{_table(ranked)}"
+        for room, ranked in rooms.items()
+    ]
+    if any(each.verdict == each.overall for ranked in rooms.values() for each in ranked):
+        parts.append('Nobody has looked at a render whose verdict is not "after review".')
+    return "\n\n".join(parts)
+
+
+def project_summary(name: str, references: Iterable[Path], standings: Iterable[Standing]) -> str:
+    """Each room's best render and open reviews."""
+    rooms: dict[str, list[Standing]] = {str(room): [] for room in references}
+    lines = [f"Project {name}:"]
+    for room, ranked in (rooms | _by_room(standings)).items():
         lines.append(f"  {Path(room).name}: {_best(ranked)}")
         lines += [
-            f"    open review: {short_path(result['result_file'])}"
-            for result in ranked
-            if result["overall"] == "REVIEW"
+            f"    open review: {short_path(each.result_file)}" for each in ranked if each.overall == "REVIEW"
         ]
     return "\n".join(map(printable, lines))
 
 
-def _standing(result: Result) -> tuple[int, float, bool, list[int | str]]:
-    verdict = VERDICTS.index(result["overall"])
-    return verdict, -result["layout_score"], bool(result.get("findings")), natural_key(name_of(result))
+def _by_room(standings: Iterable[Standing]) -> dict[str, list[Standing]]:
+    rooms: dict[str, list[Standing]] = {}
+    for standing in sorted(standings, key=lambda each: (natural_key(each.reference), each.order)):
+        rooms.setdefault(standing.reference, []).append(standing)
+    return rooms
 
 
-def _best(ranked: Sequence[Result]) -> str:
+def _best(ranked: Sequence[Standing]) -> str:
     if not ranked:
         return "no validated render"
     best = ranked[0]
-    lead = "best is" if best["overall"] == "PASS" else "none passes; closest is"
-    return f"{lead} {name_of(best)} ({_verdict(best)}, {best['layout_score']:.2f}) of {len(ranked)}"
+    if best.unedited:
+        return f"no new design: {best.label} is only the photo again"
+    lead = "best is" if best.overall == "PASS" else "none passes; closest is"
+    return f"{lead} {best.label} ({best.verdict}, {best.score:.2f}) of {len(ranked)}"
 
 
-def _table(ranked: Sequence[Result]) -> str:
+def _table(ranked: Sequence[Standing]) -> str:
     rows = [COLUMNS, ("---",) * len(COLUMNS)]
     shown = enumerate(ranked[:MOST_ROWS], 1)
-    rows += [tuple(map(as_text, (rank, *_cells(result)))) for rank, result in shown]
+    rows += [tuple(map(as_text, (rank, each.label, each.verdict, *each.cells))) for rank, each in shown]
     rest = f"\n\nAnd {len(ranked) - MOST_ROWS} more; --csv lists all." if len(ranked) > MOST_ROWS else ""
     return "\n".join(f"| {' | '.join(row)} |" for row in rows) + rest
 
 
-def _cells(result: Result) -> list[str]:
-    figures = (result.get(key) for key in ("layout_score", "depth_ssim", "ssim_score"))
-    numbers = ["-" if figure is None else f"{figure:.2f}" for figure in figures]
-    return [name_of(result), _verdict(result), _rating(result), *numbers, _main_finding(result)]
-
-
-def _main_finding(result: Result) -> str:
-    """What a PASS has below DOUBTFUL is no fault, and in this column it would read as one."""
-    least = DOUBTFUL if result["overall"] == "PASS" else 0
-    weighty = (found["text"] for found in result["findings"] if found.get("severity", 1) >= least)
-    return (result.get("review") or {}).get("reason") or next(weighty, "-")
-
-
-def _verdict(result: Result) -> str:
-    return result["overall"] + (" after review" if result.get("review") else "")
-
-
 def _rating(result: Result) -> str:
-    is_untouched = result["framing"]["kind"] == "same" and not result["findings"]
-    if result["overall"] == "PASS" and is_untouched and result["layout_score"] >= IDENTICAL_SCORE:
+    if result.unedited:
+        return "Unedited"
+    is_untouched = result.framing.kind == "same" and not result.findings
+    if result.overall == "PASS" and is_untouched and (result.layout_score or 0) >= IDENTICAL_SCORE:
         return "Identical"
-    return RATINGS[result["overall"]]
+    return RATINGS[result.overall]

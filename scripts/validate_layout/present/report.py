@@ -9,9 +9,10 @@ from typing import Any
 
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
-from validate_layout.present.notes_entry import name_of
-from validate_layout.present.ranking import by_room
-from validate_layout.run.request import Result
+from validate_layout.common.files import natural_key
+from validate_layout.model.result import Result, Unusable
+from validate_layout.present.ranking import rank_key
+from validate_layout.present.words import label_of
 
 LONG_SIDE = 1440
 BADGES = {"PASS": "Layout kept", "REVIEW": "To be checked", "FAIL": "Layout changed"}
@@ -47,21 +48,17 @@ FOOTER = (
 _FOLDER = re.compile(r"(?:^|(?<=: ))(?:[A-Za-z]:)?[/\\][^:]*[/\\]")
 
 
-def check_report_path(path: Path) -> None:
-    """Call before the work, so that a slip neither wastes a run nor overwrites a picture."""
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise InputError.about(path, "--report takes the name of an .html file")
-
-
 def write_room_report(
-    path: Path, results: Sequence[Result], *, client: bool = False, project: str = ""
+    path: Path, results: Sequence[Result | Unusable], *, client: bool = False, project: str = ""
 ) -> None:
     """`client` leaves out rejects, errors, numbers and advice. No page holds a folder's path."""
     from validate_layout.common.report import write_report
 
-    check_report_path(path)
-    rooms = by_room(result for result in results if not (client and result["overall"] == "FAIL"))
-    errors = [] if client else [result for result in results if result["overall"] == "ERROR"]
+    judged = [r for r in results if isinstance(r, Result) and not (client and r.overall == "FAIL")]
+    rooms: dict[str, list[Result]] = {}
+    for result in sorted(judged, key=lambda result: (natural_key(result.reference or ""), rank_key(result))):
+        rooms.setdefault(result.reference or "", []).append(result)
+    errors = [] if client else [result for result in results if isinstance(result, Unusable)]
     ranked = [result for room in rooms.values() for result in room]
     if client:
         _warn_before_sending(path, ranked)
@@ -82,9 +79,9 @@ def write_room_report(
 def _warn_before_sending(path: Path, shown: Sequence[Result]) -> None:
     if not shown:
         console.warn(f"{path} shows no render, since none passed")
-    if open_reviews := [name_of(r) for r in shown if r["overall"] == "REVIEW"]:
+    if open_reviews := [label_of(r) for r in shown if r.overall == "REVIEW"]:
         console.warn(f"{path} shows renders that are still to be reviewed: {', '.join(open_reviews)}")
-    if unseen := [name_of(r) for r in shown if r["overall"] == "PASS" and not r.get("review")]:
+    if unseen := [label_of(r) for r in shown if r.overall == "PASS" and not r.review]:
         console.warn(
             f"{path} shows renders that passed but that nobody has reviewed: {', '.join(unseen)}. "
             "Get a second opinion (`review.py packet`) before you send it"
@@ -99,7 +96,7 @@ def _as_words(name: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _entries(rooms: dict[str, list[Result]], errors: Sequence[Result], client: bool) -> Iterator[Any]:
+def _entries(rooms: dict[str, list[Result]], errors: Sequence[Unusable], client: bool) -> Iterator[Any]:
     from validate_layout.common.report import Entry
     from validate_layout.present import shown
 
@@ -114,51 +111,46 @@ def _entries(rooms: dict[str, list[Result]], errors: Sequence[Result], client: b
                     reference = shown.measured_picture(result, "reference", LONG_SIDE)
                 render = shown.measured_picture(result, "render", LONG_SIDE)
             except InputError as error:
-                console.warn(f"the report has no pictures of {name_of(result)}: {error}")
+                console.warn(f"the report has no pictures of {label_of(result)}: {error}")
                 yield replace(entry, marks=())
                 continue
             # A small photo must not blur a large render.
             side = max(*reference.shape, *render.shape)
             before = shown.resized(reference, reference.shape[1] / reference.shape[0], side)
             after = shown.laid_over(render, before, shown.alignment(result))
-            whole = None if result["framing"]["kind"] == "same" else render
+            whole = None if result.framing.kind == "same" else render
             yield replace(entry, before=before, after=after, whole=whole)
-    for result in errors:
-        cause = result["error"]
-        for path in filter(None, (result.get("render"), result.get("reference"))):
-            cause = cause.replace(path, Path(path).name)
+    for unusable in errors:
+        cause = unusable.error
+        for path in filter(None, (unusable.render, unusable.reference)):
+            cause = cause.replace(str(path), path.name)
         cause = _FOLDER.sub("", cause)  # of a depth map, a pairs file or an output
-        yield Entry(name_of(result), badge="Not judged", group="Not judged", lines=[cause])
+        yield Entry(unusable.id, badge="Not judged", group="Not judged", lines=[cause])
 
 
 def _entry(result: Result, room: str, client: bool) -> Any:
     from validate_layout.common.report import Entry, Mark, Number
 
-    review = result.get("review") or {}
-    lines = [FRAMINGS.get(result["framing"]["kind"], "")]
-    if client and review.get("fixtures_moved"):
-        lines.append(f"In a new position: {', '.join(review['fixtures_moved'])}.")
+    review = result.review
+    lines = [FRAMINGS.get(result.framing.kind, "")]
     if not client:
         if review:
-            lines.append(f"{REVIEWERS.get(review['by'], 'A review')}: {review['reason']}")
-            lines.append(f"Measured before that: {BADGES[result['measured']].lower()}.")
-        lines += [result["recommendation"], f"Judged from {result.get('basis', 'pictures only')}."]
+            lines.append(f"{REVIEWERS.get(review.by, 'A review')}: {review.reason}")
+        lines += [result.recommendation, f"Judged from {result.basis}."]
 
-    seen = [item for item in review.get("differences", ()) if item["box"]]
-    marks = [Mark(f"Seen in the review, {item['change']}: {item['what']}", item["box"]) for item in seen]
     # Under "Layout kept", doubts about the shell that came to nothing would only worry a client.
-    cleared = client and result["overall"] == "PASS"
-    findings = [finding for finding in result["findings"] if not cleared or "furniture" in finding["kind"]]
-    marks += [Mark(finding["text"], finding["box"]) for finding in findings]
+    cleared = client and result.overall == "PASS"
+    findings = [finding for finding in result.findings if not cleared or "furniture" in finding.kind]
+    marks = [Mark(finding.text, finding.box) for finding in findings]
     numbers = [
-        Number(name, form.format(result[key]), meaning)
+        Number(name, form.format(getattr(result, key)), meaning)
         for key, name, form, meaning in NUMBERS
-        if not client and result.get(key) is not None
+        if not client and getattr(result, key) is not None
     ]
-    verdict = result["overall"]
+    verdict = result.overall
     tone: Any = TONES[verdict]
     return Entry(
-        name_of(result),
+        label_of(result),
         badge=BADGES[verdict],
         tone=tone,
         group=room,

@@ -1,6 +1,5 @@
 """A saved result's two pictures, read again to be shown to someone."""
 
-import math
 from pathlib import Path
 
 import cv2
@@ -9,16 +8,16 @@ import numpy as np
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.packet import require_unchanged
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.align.transform import project, pulled_back
-from validate_layout.run.request import Result
+from validate_layout.measure.align.transform import pulled_back
+from validate_layout.model.result import Result
 
 OUT_OF_VIEW = (225, 225, 225)
 
 
 def measured_picture(result: Result, role: str, long_side: int) -> Pixels:
     """The "reference" or the "render", at most this large. Refuses a file that has changed since."""
-    path = Path(result[role])
-    require_unchanged(path, result[f"{role}_sha256"])
+    path = Path(getattr(result, role))
+    require_unchanged(path, getattr(result, f"{role}_sha256"))
     pixels = read_photo(path).pixels
     height, width = pixels.shape[:2]
     return resized(pixels, width / height, min(long_side, max(width, height)))
@@ -32,19 +31,9 @@ def resized(pixels: Pixels, aspect: float, long_side: int) -> Pixels:
 
 def alignment(result: Result) -> Floats | None:
     """None where there is none to trust. A mirrored render must be seen as it is."""
-    if result["framing"]["kind"] in ("unknown", "mirrored") or not result.get("alignment"):
+    if result.framing.kind in ("unknown", "mirrored") or not result.alignment:
         return None
-    return np.array(result["alignment"], float).reshape(3, 3)
-
-
-def unsquashed_aspect(reference: Pixels, homography: Floats) -> float:
-    """The render's width over height at which things have the shape that they have in the reference."""
-    left, right, top, bottom = project(
-        homography, np.array([(0.25, 0.5), (0.75, 0.5), (0.5, 0.25), (0.5, 0.75)])
-    )
-    return (
-        reference.shape[1] / reference.shape[0] * math.dist(top, bottom) / max(math.dist(left, right), 1e-6)
-    )
+    return np.array(result.alignment, float).reshape(3, 3)
 
 
 def laid_over(render: Pixels, reference: Pixels, homography: Floats | None) -> Pixels:

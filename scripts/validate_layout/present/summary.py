@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from validate_layout.common.console import printable
-from validate_layout.run.request import Outcome, Result
+from validate_layout.model.result import Result, Unusable
+from validate_layout.present.words import label_of, reviewer_of, short_path
 
 CSV_COLUMNS = (
     *("id", "overall", "layout_score", "findings", "recommendation", "prompt_hint", "framing", "basis"),
     *("gate", "layout_verdict", "reviewed_by", "ssim_score", "ssim_verdict", "depth_ssim", "edge_iou"),
     *("pixels_changed_pct", "reference", "render", "findings_picture", "result_file", "warnings", "error"),
+    *("label", "looked", "profile", "unedited"),
 )
 _FINDINGS_SHOWN = 3
 
@@ -20,14 +22,17 @@ class Tally:
     def __init__(self) -> None:
         self.verdicts: Counter[str] = Counter()
         self._bases: Counter[str] = Counter()
-        self._reused = 0
+        self._reused = self._unseen = 0
         self._start = time.monotonic()
 
-    def add(self, outcome: Outcome) -> None:
-        self.verdicts[outcome.result["overall"]] += 1
-        self._reused += outcome.reused
-        if basis := outcome.result.get("basis"):
-            self._bases[basis] += 1
+    def add(self, result: Result | Unusable, *, reused: bool = False) -> None:
+        self._reused += reused
+        if isinstance(result, Unusable):
+            self.verdicts["ERROR"] += 1
+        else:
+            self.verdicts[result.overall] += 1
+            self._bases[result.basis] += 1
+            self._unseen += not result.looked
 
     def __str__(self) -> str:
         total = self.verdicts.total()
@@ -35,61 +40,85 @@ class Tally:
         details = [
             basis if len(self._bases) == 1 else f"{n} from {basis}" for basis, n in self._bases.items()
         ]
+        details += [f"{self._unseen} not looked at"] if self._unseen else []
         details += [f"{self._reused} reused"] if self._reused else []
         details.append(f"{time.monotonic() - self._start:.1f} s")
         renders = "1 render" if total == 1 else f"{total} renders"
         return f"{renders}: {', '.join(counts) or 'none done'} ({'; '.join(details)})"
 
 
-def describe(outcome: Outcome) -> str:
-    result = outcome.result
-    render, reference = Path(result["render"]), Path(result["reference"])
-    label = render.name if result["id"] == render.stem else result["id"]
-    numbers = [f"layout score {result['layout_score']:.2f}", f"SSIM {result['ssim_score']:.2f}"]
-    if result.get("depth_ssim") is not None:
-        numbers.append(f"depth SSIM {result['depth_ssim']:.2f}")
-    numbers.append(f"edge IoU {result['edge_iou']:.2f}")
-    if result["framing"].get("kind") not in ("same", "unknown"):
-        numbers.append(f"framing: {result['framing'].get('kind')}")
-
-    lines = [", ".join(numbers) + (" (saved result)" if outcome.reused else "")]
-    if review := result.get("review"):
-        lines.append(
-            f"Measured {result.get('measured')}, then reviewed ({review.get('by')}): {review.get('reason')}"
+def describe(result: Result, *, reused: bool = False) -> str:
+    lines = [_numbers(result) + (" (saved result)" if reused else "")]
+    if review := result.review:
+        lines.append(f"Measured {result.measured}, then reviewed by {reviewer_of(review)}: {review.reason}")
+    else:
+        lines.append("Measured only: nobody has looked.")
+    if result.keep:
+        lines.append(f"Must be kept ({result.profile}): the shell, {', '.join(result.keep)}")
+    if result.ignore:
+        regions = (
+            Path(item).name if isinstance(item, str) else ",".join(map(str, item)) for item in result.ignore
         )
-    if ignored := result.get("ignore"):
-        regions = (Path(item).name if isinstance(item, str) else ",".join(map(str, item)) for item in ignored)
         lines.append(f"Change allowed in: {'; '.join(regions)}")
-    findings = result["findings"]
-    lines += [f"{number}. {finding['text']}" for number, finding in enumerate(findings[:_FINDINGS_SHOWN], 1)]
-    if len(findings) > _FINDINGS_SHOWN:
-        lines.append(f"and {len(findings) - _FINDINGS_SHOWN} more")
-    lines.append(result["recommendation"])
-    if result.get("prompt_hint") and result["overall"] != "PASS":
-        lines.append(f"Add to the next prompt: {result['prompt_hint']}")
-    if result.get("findings_picture"):
-        lead = "Picture of the measurement, before the review" if review else "Look at"
-        lines.append(f"{lead}: {short_path(result['findings_picture'])}")
-    if result.get("depth_picture"):
-        lines.append(f"Depth: {short_path(result['depth_picture'])}")
-    if result["overall"] == "REVIEW" or not result.get("findings_picture"):
-        lines.append(f"Result: {short_path(result['result_file'])}")
-    return "\n        ".join(
-        map(printable, [f"{result['overall']:8}{label} against {reference.name}", *lines])
-    )
+    lines += [*_findings(result), result.recommendation, *_next_steps(result)]
+    if result.depth_picture:
+        lines.append(f"Depth: {short_path(result.depth_picture)}")
+    if result.result_file and (result.overall == "REVIEW" or not result.findings_picture):
+        lines.append(f"Result: {short_path(result.result_file)}")
+    return _block(result, lines)
 
 
-def csv_row(result: Result) -> dict[str, Any]:
+def describe_briefly(result: Result) -> str:
+    """For one of many: a PASS with nothing to tell takes one line."""
+    lines = _findings(result)
+    if result.overall == "REVIEW" and result.review:
+        lines += [
+            f"The reviewer said: {result.review.reason}",
+            f"Result: {short_path(result.result_file or '')}",
+        ]
+    return _block(result, lines + (_next_steps(result) if result.overall != "PASS" else []))
+
+
+def csv_row(result: Result | Unusable) -> dict[str, Any]:
+    if isinstance(result, Unusable):
+        return result.to_dict()
     return {
-        **{column: result.get(column) for column in CSV_COLUMNS},
-        "findings": " ".join(finding["text"] for finding in result.get("findings", ())),
-        "framing": result.get("framing", {}).get("kind"),
-        "reviewed_by": (result.get("review") or {}).get("by"),
-        "warnings": "; ".join(result.get("warnings", ())),
+        **{column: getattr(result, column, None) for column in CSV_COLUMNS},
+        "findings": " ".join(finding.text for finding in result.findings),
+        "framing": result.framing.kind,
+        "reviewed_by": result.review and result.review.by,
+        "warnings": "; ".join(result.warnings),
     }
 
 
-def short_path(path: str | Path) -> str:
-    """From the current folder, where it lies inside."""
-    whole, here = Path(path), Path.cwd()
-    return str(whole.relative_to(here) if whole.is_relative_to(here) else whole)
+def _block(result: Result, lines: list[str]) -> str:
+    render, label = Path(result.render or "render"), label_of(result)
+    name = label + render.suffix if Path(label).name == render.stem else label
+    head = f"{result.overall:8}{name} against {Path(result.reference or 'the photo').name}"
+    return "\n        ".join(map(printable, [head, *lines]))
+
+
+def _numbers(result: Result) -> str:
+    numbers = [f"layout score {result.layout_score or 0:.2f}", f"SSIM {result.ssim_score:.2f}"]
+    if result.depth_ssim is not None:
+        numbers.append(f"depth SSIM {result.depth_ssim:.2f}")
+    numbers.append(f"edge IoU {result.edge_iou:.2f}")
+    if result.framing.kind not in ("same", "unknown"):
+        numbers.append(f"framing: {result.framing.kind}")
+    return ", ".join(numbers + ["unedited"] * result.unedited)
+
+
+def _findings(result: Result) -> list[str]:
+    """The first few, and every artifact."""
+    numbered = list(enumerate(result.findings, 1))
+    lines = [
+        f"{n}. {finding.text}"
+        for n, finding in numbered
+        if n <= _FINDINGS_SHOWN or finding.kind == "artifact"
+    ]
+    return lines + ([f"and {len(numbered) - len(lines)} more"] if len(numbered) > len(lines) else [])
+
+
+def _next_steps(result: Result) -> list[str]:
+    lines = [f"Add to the next prompt: {result.prompt_hint}"] if result.prompt_hint else []
+    return lines + ([f"Look at: {short_path(result.findings_picture)}"] if result.findings_picture else [])

@@ -1,17 +1,20 @@
 """Many pairs: names them, finds their depth, hands them to workers, and streams what comes back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account
 from validate_layout.common.files import remove_abandoned_parts
+from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth, on_shared_storage
-from validate_layout.run.pair import judge
-from validate_layout.run.request import SCHEMA, Options, Outcome, Pair, Result, Unusable
+from validate_layout.run.pair import validate_pair
+from validate_layout.run.request import Options, Outcome, Pair
 from validate_layout.store.names import Names
 
 # Threads share one interpreter and one analysed reference. Past a few, they queue for the GIL.
@@ -32,9 +35,19 @@ def validate_pairs(
 ) -> Iterator[Outcome]:
     """Without `depth`, the maps at hand are used and none is fetched."""
     depth = depth or PairDepth(Account(offline=True), None, required=options.require_depth)
-    names = Names()
-    named = (replace(pair, name=names.claim(pair)) if isinstance(pair, Pair) else pair for pair in pairs)
-    ready = depth.attach(named)
+    labels = _labels([pair for pair in pairs if isinstance(pair, Pair)])
+    names: dict[Path, Names] = {}
+
+    def named(pair: Pair | Unusable) -> Pair | Unusable:
+        if isinstance(pair, Unusable):
+            return pair
+        folder = pair.out.resolve()
+        if folder not in names:
+            names[folder] = Names(pair.out)
+        name = names[folder].claim(pair.id, pair.reference, pair.render)
+        return replace(pair, name=name, label=labels.get((pair.id, pair.render), pair.label))
+
+    ready = depth.attach(map(named, pairs))
     outcomes = run_batch(
         partial(_work, options),
         map(on_shared_storage, ready) if dask_address else ready,
@@ -47,39 +60,44 @@ def validate_pairs(
         unit="render",
     )
     for pair, outcome in outcomes:
-        yield Outcome(_error(pair, outcome.message)) if isinstance(outcome, Failure) else outcome
-    for folder in names.folders():
+        yield Outcome(_unusable(pair, outcome.message)) if isinstance(outcome, Failure) else outcome
+    for folder in names:
         remove_abandoned_parts(folder)  # of workers that died
 
 
-def reviewed(outcomes: Iterable[Outcome], options: Options, account: Account) -> Iterable[Outcome]:
-    """With a hosted review where the options ask for one. Without a key, that raises before any work."""
-    if options.review is None:
-        return outcomes
-    from validate_layout.run.hosted import review_outcomes
+def _labels(pairs: Sequence[Pair]) -> dict[tuple[str, Path], str]:
+    """For renders that would go by one name: as much of the end of each path as tells them apart."""
+    groups: dict[str, set[tuple[str, Path]]] = defaultdict(set)
+    for pair in pairs:
+        groups[pair.label or pair.id].add((pair.id, pair.render))
+    labels: dict[tuple[str, Path], str] = {}
+    for group in (group for group in groups.values() if len(group) > 1):
+        for length in range(1, 1 + max(len(render.parts) for _, render in group)):
+            ends = {(id, render): Path(*render.parts[-length:]).as_posix() for id, render in group}
+            if len(set(ends.values())) == len(group):
+                break
+        labels |= ends
+    return labels
 
-    return review_outcomes(outcomes, options.review, account)
+
+def _work(options: Options, pair: Pair | Unusable) -> Outcome:
+    return validate_pair(options, pair) if isinstance(pair, Pair) else Outcome(pair)
 
 
-def _work(options: Options, pair: Pair | Unusable) -> Outcome | Failure:
-    return judge(options, pair) if isinstance(pair, Pair) else Failure(pair.error)
-
-
-def _error(pair: Pair | Unusable, message: str) -> Result:
-    paths = {"reference": pair.reference, "render": pair.render}
-    if isinstance(pair, Pair):
-        known = (*paths.values(), pair.out, *(pair.maps or ()))
-        message = message if any(str(path) in message for path in known) else f"{pair.render}: {message}"
-    named = {key: str(path) if path else None for key, path in paths.items()}
-    return {"schema": SCHEMA, "id": pair.id, **named, "overall": "ERROR", "error": message}
+def _unusable(pair: Pair | Unusable, message: str) -> Unusable:
+    if isinstance(pair, Unusable):
+        return pair
+    known = (pair.reference, pair.render, pair.out, *(pair.maps or ()))
+    message = message if any(str(path) in message for path in known) else f"{pair.render}: {message}"
+    return Unusable(pair.id, message, pair.reference, pair.render)
 
 
 def _memory_of(pair: Pair | Unusable) -> int:
+    if isinstance(pair, Unusable):
+        return 0
     from validate_layout.common.pictures import picture_size
 
     pixels = 0
-    if isinstance(pair, Pair):
-        with suppress(InputError):  # the worker reports it
-            pixels = sum(width * height for width, height in map(picture_size, (pair.reference, pair.render)))
-    has_depth = isinstance(pair, Pair) and pair.maps is not None
-    return _BYTES_PER_PAIR + (_BYTES_PER_PIXEL + has_depth * _DEPTH_BYTES_PER_PIXEL) * pixels
+    with suppress(InputError):  # the worker reports it
+        pixels = sum(width * height for width, height in map(picture_size, (pair.reference, pair.render)))
+    return _BYTES_PER_PAIR + (_BYTES_PER_PIXEL + bool(pair.maps) * _DEPTH_BYTES_PER_PIXEL) * pixels

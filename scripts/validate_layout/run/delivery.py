@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from validate_layout.common import console
-from validate_layout.common.errors import InputError
+from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import Account
 from validate_layout.common.tables import write_table
+from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
-from validate_layout.present.notes_entry import append_entry
-from validate_layout.run.request import Outcome, Result
+from validate_layout.run.project_results import current_results
+from validate_layout.run.request import Outcome
+from validate_layout.run.settle import noted, settled
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.project import Project
 
@@ -27,10 +30,12 @@ class Delivery:
     ) -> None:
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
-        self._notes = NotesFile(project.notes) if project else None
+        self._notes = NotesFile(project.notes) if project and project.is_writable else None
         self._tally = summary.Tally()
-        self._kept: list[Result] = []
-        self._rows: list[Result] = []
+        # A long batch keeps a short row for each render, and whole results only for a report.
+        self._standings: list[ranking.Standing] = []
+        self._csv_rows: list[dict[str, Any]] = []
+        self._for_report: list[Result | Unusable] = []
         self._warned: set[str] = set()  # a room's trouble is told once, not for each of its renders
         self._problem: InputError | None = None
 
@@ -47,12 +52,12 @@ class Delivery:
             if self._account.online:
                 console.tell(self._account.summary())
         if self._csv:
-            write_table(self._csv, summary.CSV_COLUMNS, self._rows)
+            write_table(self._csv, summary.CSV_COLUMNS, self._csv_rows)
         if self._report:
             from validate_layout.present.report import write_room_report
 
             name = self._project.name if self._project else ""
-            write_room_report(self._report, self._kept, client=self._client, project=name)
+            write_room_report(self._report, self._for_report, client=self._client, project=name)
             self._say(f"Report: {console.printable(str(self._report))}")
         if self._problem:
             raise self._problem
@@ -60,41 +65,42 @@ class Delivery:
 
     def _take(self, outcome: Outcome) -> None:
         result = outcome.result
-        is_judged = result["overall"] != "ERROR"
-        self._tally.add(outcome)
-        if self._notes and is_judged:
-            try:
-                append_entry(self._notes, result)
-            except InputError as error:  # the verdicts still print, and the next run adds the entries
-                self._problem = error
-        self._show(outcome)
-        if self._csv:
-            self._rows.append(summary.csv_row(result))
-        if self._report:
-            self._kept.append(result)
-        elif is_judged:
-            self._kept.append(ranking.for_ranking(result))
-
-    def _show(self, outcome: Outcome) -> None:
-        result = outcome.result
         for remark in outcome.remarks:
             console.tell(console.printable(remark))
-        for warning in result.get("warnings", ()):
-            if warning not in self._warned:
-                self._warned.add(warning)
-                console.warn(warning)
+        if isinstance(result, Result):
+            result = self._final(result)
+            self._standings.append(ranking.standing_of(result))
+            for warning in result.warnings:
+                if warning not in self._warned:
+                    self._warned.add(warning)
+                    console.warn(warning)
+        self._tally.add(result, reused=outcome.reused)
         if self._as_json:
-            console.emit(result)
-        elif result["overall"] == "ERROR":
-            console.tell(f"ERROR   {console.printable(result['error'])}")
+            console.emit(result.to_dict())
+        elif isinstance(result, Unusable):
+            console.tell(f"ERROR   {console.printable(result.error)}")
         else:
-            print(summary.describe(outcome), flush=True)
+            print(summary.describe(result, reused=outcome.reused), flush=True)
+        if self._csv:
+            self._csv_rows.append(summary.csv_row(result))
+        if self._report:
+            self._for_report.append(result)
+
+    def _final(self, result: Result) -> Result:
+        """Settled here too, since a worker on another machine can't see the reviews in this user's cache."""
+        try:
+            return noted(result, self._notes) if self._notes else settled(result)
+        except (InputError, OSError) as error:  # the verdicts still print, and the next run adds the entries
+            self._problem = InputError(describe(error))
+            return result
 
     def _sum_up(self) -> None:
-        if tables := ranking.ranked_tables(self._kept):
+        if tables := ranking.ranked_tables(self._standings):
             self._say(f"\n{tables}\n")
-        if self._project and self._tally.verdicts.keys() - {"ERROR"}:
-            self._say(ranking.project_summary(self._project, self._kept))
+        if self._project and self._standings:
+            others = current_results(self._project, but={standing.render for standing in self._standings})
+            standings = [*self._standings, *map(ranking.standing_of, others)]
+            self._say(ranking.project_summary(self._project.name, self._project.references(), standings))
         if self._tally.verdicts != {"ERROR": 1}:
             self._say(str(self._tally))
 

@@ -1,4 +1,4 @@
-"""The Python function."""
+"""`validate_layout()`: the check for files, with pictures and a saved result."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,11 +9,16 @@ from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
 from validate_layout.common.files import absolute
-from validate_layout.common.regions import checked_box, parse_region
-from validate_layout.run.batch import reviewed
+from validate_layout.common.regions import Region
+from validate_layout.common.sources import Source, source_of
+from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named
+from validate_layout.model.question import question_of
+from validate_layout.model.request import regions_of
+from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth
-from validate_layout.run.pair import judge
-from validate_layout.run.request import Options, Outcome, Pair, Region, Unusable
+from validate_layout.run.hosted import reviewed
+from validate_layout.run.pair import validate_pair
+from validate_layout.run.request import Options, Outcome, Pair
 from validate_layout.store.names import safe_name
 
 AnyPath = str | os.PathLike[str]
@@ -40,6 +45,9 @@ def validate_layout(
     max_fetches: int = DEFAULT_MAX_CALLS,
     offline: bool = False,
     review: Literal["unsure", "all"] | None = None,
+    profile: str = DEFAULT_PROFILE,
+    keep: str | Iterable[str] = (),
+    require_review: bool = False,
 ) -> dict[str, Any]:
     """Judge a render against the room's photo, and return the result in plain Python types.
 
@@ -50,41 +58,40 @@ def validate_layout(
     With FAL_KEY set and without `offline`, missing depth maps are fetched from fal.ai at a charge, and
     standard error says so.
     """
-    options = Options(
-        gate, threshold, bool(img2img), bool(keep_furniture), images, force, depth_near, require_depth, review
+    kept = [*aspects_named(keep), *["furniture"] * bool(keep_furniture)]
+    question = question_of(
+        profile, kept, gate=gate, threshold=threshold, img2img=img2img, require_review=require_review
     )
+    options = Options(question, "all" if images else "none", force, depth_near, require_depth, review)
+    regions: list[Region] = [_path(r, "a mask") if isinstance(r, Source) else r for r in regions_of(ignore)]
     pair = Pair(
         str(render_name),
-        absolute(original_path),
-        absolute(rendered_path),
+        _path(original_path, "original_path"),
+        _path(rendered_path, "rendered_path"),
         absolute(output_dir),
         name=safe_name(str(render_name)),
-        ignore=tuple(map(_region, [ignore] if isinstance(ignore, str | Path) else ignore)),
-        reference_depth=absolute(reference_depth) if reference_depth else None,
-        render_depth=absolute(render_depth) if render_depth else None,
+        ignore=tuple(regions),
+        reference_depth=_path(reference_depth, "reference_depth") if reference_depth else None,
+        render_depth=_path(render_depth, "render_depth") if render_depth else None,
     )
     with Account(offline=offline, max_calls=max_fetches) as account:
         depth = PairDepth(account, depth_model, required=require_depth)
         try:
-            (outcome,) = reviewed(_judged(pair, options, depth), options, account)
+            (outcome,) = reviewed(_validated(pair, options, depth), options, account)
         finally:
             if account.paid_calls:
                 console.tell(account.summary())
-    return outcome.result
+    return outcome.result.to_dict()
 
 
-def _judged(pair: Pair, options: Options, depth: PairDepth) -> Iterator[Outcome]:
+def _validated(pair: Pair, options: Options, depth: PairDepth) -> Iterator[Outcome]:
     for ready in depth.attach([pair]):
         if isinstance(ready, Unusable):
             raise InputError(ready.error)
-        yield judge(options, ready)
+        yield validate_pair(options, ready)
 
 
-def _region(given: Sequence[float] | AnyPath) -> Region:
-    if isinstance(given, os.PathLike):
-        return absolute(given)
-    if isinstance(given, str):
-        return parse_region(given)
-    if not isinstance(given, Iterable):
-        raise InputError("ignore takes a list of boxes, such as [(0.1, 0.2, 0.35, 0.6)]")
-    return checked_box(given)
+def _path(given: AnyPath | Source, role: str) -> Path:
+    if path := source_of(given, role).path:
+        return path
+    raise InputError.about(role, "must be a file's path here; check() also takes pictures in memory")

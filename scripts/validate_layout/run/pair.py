@@ -1,102 +1,125 @@
 """One pair, from its files to its saved result. This is what a worker runs."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from validate_layout.common.files import content_hash
-from validate_layout.run.request import SCHEMA, Options, Outcome, Pair, Result
-from validate_layout.store import results as saved
-from validate_layout.verdict.ssim import threshold_of
+from msgspec.structs import replace
 
-_MAP_KEYS = ("reference_depth", "render_depth")
-_KEYS_BY_KIND: dict[type, tuple[str, ...]] = {
-    list: ("findings", "warnings", "evidence"),
-    dict: ("framing",),
-    str: ("recommendation",),
-    float: ("layout_score", "ssim_score", "edge_iou", "pixels_changed_pct"),
-}
+from validate_layout.common.errors import InputError
+from validate_layout.common.sources import source_of
+from validate_layout.model.request import DepthRequest, Request, request_of
+from validate_layout.model.result import Result
+from validate_layout.run.request import Options, Outcome, Pair
+from validate_layout.run.settle import keep_history, settled
+from validate_layout.store import file_names, results
+from validate_layout.store.file_names import DEPTH_PICTURE, FINDINGS_PICTURE, PICTURES
+from validate_layout.store.reviews import Reviews
+from validate_layout.verdict.decide import decide
 
 
-def judge(options: Options, pair: Pair) -> Outcome:
+def validate_pair(options: Options, pair: Pair) -> Outcome:
     """Raises InputError for a pair that can't be judged. A reused result loads no picture library."""
-    about = _about(pair, options)
-    result_file = Path(about["result_file"])
-    pictures = saved.picture_paths(pair.out, pair.name)
+    request = _request(pair, options)
+    result_file = file_names.result_path(pair.out, pair.name)
+    paths = file_names.picture_paths(pair.out, pair.name)
+    wanted = {"all": list(PICTURES), "findings": [FINDINGS_PICTURE], "none": []}[options.images]
+    earlier = results.earlier_result(result_file)
+    fingerprint = results.fingerprint(request)
 
-    earlier = saved.earlier_result(result_file)
-    if earlier and not options.force and _still_holds(earlier, about, pair):
-        complete = saved.has_pictures(earlier, pictures)
-        if complete or not options.images:
-            result = {**earlier, **about, **_files(earlier, pair, pictures, drawn=complete)}
-            result["notes"] = about["notes"] or earlier.get("notes")
-            result |= _warnings(earlier, pair)
-            if result != earlier:
-                saved.save_result(result)
-            return Outcome(result, reused=True, remarks=pair.remarks)
+    if earlier and not options.force and _still_holds(earlier, fingerprint, pair):
+        there = {key: path for key, path in paths.items() if getattr(earlier, key) and _is_whole(path)}
+        if all(key in there or (key == DEPTH_PICTURE and not pair.maps) for key in wanted):
+            result = _in_place(earlier, pair, request, there)
+            result = replace(result, notes=result.notes or earlier.notes)
+            return Outcome(settled(result, force_save=result != earlier), reused=True, remarks=pair.remarks)
 
-    from validate_layout.check import examine
-
-    figures = examine(pair, about["reference_sha256"], options, pictures if options.images else None)
-    head = {key: about[key] for key in ("schema", "id", "reference", "render")}
-    result = {**head, **figures, **_files(figures, pair, pictures, drawn=options.images), **about}
-    result |= _warnings(figures, pair)
-    if earlier and earlier.get(saved.DEPTH_PICTURE) and options.images and not result[saved.DEPTH_PICTURE]:
-        pictures[saved.DEPTH_PICTURE].unlink(missing_ok=True)  # among new pictures, it would pass for new
-    # Read again: a review may have been recorded while we worked.
-    result = saved.with_earlier_review(result, saved.earlier_result(result_file))
-    saved.save_result(result)
-    return Outcome(result, remarks=pair.remarks)
-
-
-def _still_holds(earlier: Result, about: Result, pair: Pair) -> bool:
-    """Maps that could not be read last time are tried again, since now that may be an error."""
-    is_same = earlier.get("fingerprint") == about["fingerprint"] and _is_whole(earlier)
-    return is_same and ("depth" in earlier["evidence"]) == bool(pair.maps)
-
-
-def _files(figures: Result, pair: Pair, pictures: Mapping[str, Path], *, drawn: bool) -> Result:
-    paths = saved.pictures_of(figures, pictures) if drawn else {}
-    if pair.maps and "depth" in figures["evidence"]:
-        paths |= zip(_MAP_KEYS, pair.maps, strict=True)
-    return {key: str(paths[key]) if key in paths else None for key in (*_MAP_KEYS, *pictures)}
-
-
-def _warnings(figures: Result, pair: Pair) -> Result:
-    """Why a map was not found is news of this run, and replaces what a saved result said of it."""
-    outdated = figures.get("depth_warnings") or ()
-    lasting = [warning for warning in figures["warnings"] if warning not in outdated]
-    return {"warnings": [*lasting, *pair.depth_warnings], "depth_warnings": list(pair.depth_warnings)}
-
-
-def _about(pair: Pair, options: Options) -> Result:
-    """The part of a result that is known without decoding a picture."""
-    hashes = {"reference_sha256": content_hash(pair.reference), "render_sha256": content_hash(pair.render)}
-    settings: dict[str, Any] = {
-        "gate": options.gate,
-        "threshold": threshold_of(options),
-        "threshold_given": options.threshold is not None,
-        "keep_furniture": options.keep_furniture,
-    }
-    ignored = {content_hash(region) if isinstance(region, Path) else str(region) for region in pair.ignore}
-    depth = {"maps": [*map(content_hash, pair.maps)], "near": options.depth_near} if pair.maps else {}
-    return {
-        "schema": SCHEMA,
-        "id": pair.id,
-        "reference": str(pair.reference),
-        "render": str(pair.render),
-        "result_file": str(saved.result_path(pair.out, pair.name)),
-        "notes": str(pair.notes) if pair.notes else None,
-        **settings,
-        "ignore": [str(region) if isinstance(region, Path) else list(region) for region in pair.ignore],
-        **hashes,
-        "fingerprint": saved.fingerprint({**hashes, **settings, **depth, "ignore": sorted(ignored)}),
-    }
-
-
-def _is_whole(result: Result) -> bool:
-    """Someone may have edited the file."""
-    kinds_hold = all(
-        isinstance(result.get(key), kind) for kind, keys in _KEYS_BY_KIND.items() for key in keys
+    beside_render = results.earlier_result(file_names.result_path(pair.render.parent, pair.name))
+    for other in {r.result_file: r for r in (earlier, beside_render) if r}.values():
+        keep_history(other)
+    if earlier:
+        _remove(earlier, paths, is_overwritten=earlier.render_sha256 != request.render_sha256)
+    return Outcome(
+        _measured(pair, request, fingerprint, {key: paths[key] for key in wanted}), remarks=pair.remarks
     )
-    return kinds_hold and all(isinstance(found, dict) and "text" in found for found in result["findings"])
+
+
+def _measured(pair: Pair, request: Request, fingerprint: str, paths: dict[str, Path]) -> Result:
+    from validate_layout.check import measure_request
+    from validate_layout.common.png import write_png
+    from validate_layout.present.diff_pictures import write_diff_pictures
+
+    measured = measure_request(
+        request, partial(write_diff_pictures, paths=paths) if "heatmap" in paths else None
+    )
+    if measured.maps is None:
+        paths.pop(DEPTH_PICTURE, None)
+    elif DEPTH_PICTURE in paths:
+        from validate_layout.present.depth_picture import draw_depth
+
+        write_png(paths[DEPTH_PICTURE], draw_depth(*measured.maps, measured.measurement))
+    result = replace(_in_place(measured.result, pair, request, paths), fingerprint=fingerprint)
+    result = decide(result, Reviews(result).all())
+    if FINDINGS_PICTURE in paths:
+        write_png(paths[FINDINGS_PICTURE], measured.draw(result))
+    results.save_result(result)  # last, so that a saved result always has its pictures
+    return result
+
+
+def _request(pair: Pair, options: Options) -> Request:
+    depth = None
+    if pair.maps:
+        first, second = pair.maps
+        named = first == pair.reference_depth, second == pair.render_depth
+        maps = source_of(first, ""), source_of(second, "")
+        depth = DepthRequest(maps, named, options.require_depth, options.depth_near)
+    ignore = [source_of(region, "") if isinstance(region, Path) else region for region in pair.ignore]
+    return request_of(
+        source_of(pair.reference, ""), source_of(pair.render, ""), options.question, ignore, depth
+    )
+
+
+def _still_holds(earlier: Result, fingerprint: str, pair: Pair) -> bool:
+    """Maps that could not be read last time are tried again, since now that may be an error."""
+    is_same = earlier.fingerprint == fingerprint and earlier.layout_verdict is not None
+    return is_same and ("depth" in earlier.evidence) == bool(pair.maps)
+
+
+def _in_place(result: Result, pair: Pair, request: Request, pictures: Mapping[str, Path]) -> Result:
+    """With this run's names and paths, none of which is part of the fingerprint."""
+    maps = pair.maps if pair.maps and "depth" in result.evidence else (None, None)
+    # Why a map was not found is news of this run, and replaces what a saved result said of it.
+    lasting = [warning for warning in result.warnings if warning not in result.depth_warnings]
+    return replace(
+        result,
+        id=pair.id,
+        label=pair.label or pair.id,
+        reference=str(pair.reference),
+        render=str(pair.render),
+        ignore=request.ignore_as_json,
+        require_review=request.question.require_review,
+        reference_depth=maps[0] and str(maps[0]),
+        render_depth=maps[1] and str(maps[1]),
+        warnings=(*pair.depth_warnings, *lasting),
+        depth_warnings=pair.depth_warnings,
+        result_file=str(file_names.result_path(pair.out, pair.name)),
+        notes=pair.notes and str(pair.notes),
+        **{key: str(pictures[key]) if key in pictures else None for key in PICTURES},
+    )
+
+
+def _remove(earlier: Result, pictures: Mapping[str, Path], *, is_overwritten: bool) -> None:
+    """Left there, an earlier run's pictures would pass for this one's, even if this one ends in an error."""
+    stale = [*pictures.values(), *([Path(earlier.result_file or "")] if is_overwritten else [])]
+    for path in stale:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError.about(path, f"can't be replaced ({error.strerror})") from None
+
+
+def _is_whole(path: Path) -> bool:
+    with suppress(OSError):
+        return path.stat().st_size > 0
+    return False

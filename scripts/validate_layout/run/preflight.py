@@ -7,7 +7,6 @@ from typing import Any
 from validate_layout.common import dependencies
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import HOW_TO_SET_KEY, has_key
-from validate_layout.run.request import SCHEMA
 from validate_layout.store.project import Project, all_projects, find_project, projects_folder
 
 _SKILL_HOMES = (".claude/skills", ".agents/skills")
@@ -17,7 +16,7 @@ def survey(name: str | None, root: Path | None, reference: Path | None) -> dict[
     """Never raises: whatever is wrong becomes the next step."""
     missing = dependencies.missing_packages()
     found: dict[str, Any] = {
-        "schema": SCHEMA,
+        "schema": 1,
         "HAS_ORIGINAL_DEPTH": False,
         "HAS_RENDERS": False,
         "HAS_REFERENCE": False,
@@ -34,14 +33,17 @@ def survey(name: str | None, root: Path | None, reference: Path | None) -> dict[
         found["notices"] += _older_skills(projects_folder(root).parent)
         project = _project(name, root)
         found["project"] = str(project.folder)
-        found["renders"] = [str(path) for path in project.renders()]
+        renders = project.renders()
+        found["renders"] = [str(path) for path in renders.paths]
+        found["notices"] += [f"{path}: {cause}." for path, cause in renders.problems]
         found["HAS_RENDERS"] = bool(found["renders"])
         references = [project.find_reference(reference)] if reference else project.references()
         depth_maps = {str(path): str(depth) for path in references if (depth := project.depth_map(path))}
         found |= {"references": [str(path) for path in references], "depth_maps": depth_maps}
         found["HAS_REFERENCE"] = bool(references)
         found["HAS_ORIGINAL_DEPTH"] = bool(references) and len(depth_maps) == len(references)
-        project.settings()
+        if not missing:
+            project.settings()
         found["next_step"], found["command"] = _next_step(
             project, found, references[0] if reference else None
         )

@@ -1,41 +1,28 @@
-"""What a validation is asked to do. Paths are absolute, so that any worker can follow them."""
+"""What a run is asked to do. Paths are absolute, so that any worker can follow them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
-from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
-
-Result: TypeAlias = dict[str, Any]  # docs/results.md has its keys
-Region: TypeAlias = Box | Path  # where change is allowed: a box, or a mask picture
-
-SCHEMA = 1
-GATES = ("layout", "ssim")
-NEAR_ENDS = ("high", "low")
-REVIEWS = ("unsure", "all")
+from validate_layout.common.regions import Region
+from validate_layout.model.question import Question
+from validate_layout.model.request import checked_near
+from validate_layout.model.result import Result, Unusable
 
 
 @dataclass(frozen=True)
 class Options:
-    gate: str = "layout"
-    threshold: float | None = None  # as the user gave it
-    img2img: bool = False
-    keep_furniture: bool = False
-    images: bool = True
+    question: Question = field(default_factory=Question)  # each pair adds its own ignored regions
+    images: Literal["all", "findings", "none"] = "all"
     force: bool = False
     depth_near: Literal["high", "low"] | None = None
     require_depth: bool = False
-    review: str | None = None
+    review: str | None = None  # which renders a hosted reviewer looks at
 
     def __post_init__(self) -> None:
-        if self.gate not in GATES:
-            raise InputError(f"the gate is layout or ssim, not {self.gate!r}")
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            raise InputError(f"the threshold is an SSIM from 0 to 1, such as 0.7, not {self.threshold:g}")
-        if self.depth_near not in (None, *NEAR_ENDS):
-            raise InputError(f"the near end of a depth map is high or low, not {self.depth_near!r}")
-        if self.review not in (None, *REVIEWS):
+        checked_near(self.depth_near)
+        if self.review not in (None, "unsure", "all"):
             raise InputError(f"the renders to review are unsure or all, not {self.review!r}")
 
 
@@ -46,6 +33,7 @@ class Pair:
     render: Path
     out: Path  # the folder for its files
     name: str = ""  # the NAME of `diff_NAME_*`, once one is claimed
+    label: str = ""  # for people, where the id alone would not tell it from another
     ignore: tuple[Region, ...] = ()
     reference_depth: Path | None = None  # maps that the user named
     render_depth: Path | None = None
@@ -56,17 +44,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Unusable:
-    """An input that costs one ERROR line before any picture is judged."""
-
-    id: str
-    error: str
-    reference: Path | None = None
-    render: Path | None = None
-
-
-@dataclass(frozen=True)
 class Outcome:
-    result: Result
+    result: Result | Unusable
     reused: bool = False
     remarks: tuple[str, ...] = ()

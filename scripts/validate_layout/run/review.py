@@ -1,55 +1,103 @@
-"""A second opinion on a room, from a blind reviewer or from the user. commands/review.py calls these."""
+"""Looks and decisions for saved results: writes a packet, records its answer, records the user's word."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from validate_layout.common import packet as packets
+from msgspec.structs import replace
+
+from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.errors import InputError
-from validate_layout.present import summary
-from validate_layout.run.request import Outcome, Result
-from validate_layout.store.reviews import add_review, add_to_notes, load_unchanged
+from validate_layout.model.measurement import Verdict
+from validate_layout.model.result import Result
+from validate_layout.model.review import Review
+from validate_layout.run.settle import current, noted, with_review
+from validate_layout.store import packets
+from validate_layout.store.notes import NotesFile
+from validate_layout.store.packets import SavedPacket
+from validate_layout.store.results import load_result, unchanged_pictures
+from validate_layout.store.reviews import projects_of
 
 
-def make_packet(result_path: Path) -> packets.Packet:
-    from validate_layout.look.packet import contents
-
-    result = load_unchanged(result_path)
-    try:
-        arguments = contents(result)
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError):
-        raise InputError.about(result_path, "its findings or alignment are damaged; validate again") from None
-    return packets.make_packet(result_path, **arguments)
-
-
-def record(result_path: Path, answer_path: Path) -> Result:
-    from validate_layout.look.released_answer import interpret
-
-    result = load_unchanged(result_path)
-    if (result.get("review") or {}).get("by") == "user":
-        raise InputError.about(result_path, "the user has decided this one; only `decide` can change that")
-    answer = packets.read_answer(answer_path)
-    key = packets.open_key(result_path, answer, answer_path)
-    if set(key.hashes.values()) != {result["reference_sha256"], result["render_sha256"]}:
-        raise InputError.about(answer_path, "is about other pictures than this result's; make a new packet")
-    try:
-        opinion = interpret(answer, key, keep_furniture=bool(result.get("keep_furniture")))
-    except InputError as error:
-        raise InputError.about(answer_path, f"{error}; ask the reviewer to answer again") from None
-    result = add_review(result, "agent", opinion)
-    add_to_notes(result)
+def open_result(path: Path) -> Result:
+    """A saved result whose pictures are still the ones that were measured."""
+    result = load_result(path)
+    unchanged_pictures(result)
     return result
 
 
-def decide(result_path: Path, verdict: str, reason: str) -> Result:
+def pictures_of(result: Result) -> tuple[Pixels, Pixels, Mask | None]:
+    """The reference, the render and what is ignored in them."""
+    from validate_layout.common.pictures import read_photo
+    from validate_layout.measure.ignore import ignore_mask
+
+    reference, render = (read_photo(path).pixels for path in unchanged_pictures(result))
+    return reference, render, ignore_mask([Path(r) if isinstance(r, str) else r for r in result.ignore])
+
+
+def packet_for(result: Result, *, reuse: bool = False) -> SavedPacket:
+    """With `reuse`, a packet that still waits for its answer is not made again."""
+    from validate_layout.look.packet import make_packet
+
+    for packet in packets.open_packets(result):
+        if not packet.is_about(result):
+            packets.clear_away(packet)
+        elif reuse and packet.folder and packet.key.asked == result.question:
+            return packet
+    reference, render, ignored = pictures_of(result)
+    return packets.save_packet(make_packet(reference, render, result, ignored), result)
+
+
+def answered_packet(results: Sequence[Result], answer: Mapping[str, Any]) -> tuple[Result, SavedPacket]:
+    """The result and the packet that an answer belongs to."""
+    id = str(answer.get("packet") or "").strip()
+    made = [(result, packet) for result in results for packet in packets.open_packets(result, id)]
+    if not made and id:
+        recorded = ((result, packets.recorded_packet(result, id)) for result in results)
+        made = [(result, packet) for result, packet in recorded if packet and packet.is_about(result)][:1]
+    if len(made) > 1:
+        raise InputError('does not say which "packet" it answers')
+    if not made:
+        source = results[0].result_file if len(results) == 1 else "these results"
+        raise InputError(
+            f"answers packet {id}, which was not made from {source}"
+            if id
+            else f"no review packet was made from {source}; make one with `review.py packet`"
+        )
+    result, packet = made[0]
+    if not packet.is_about(result):
+        raise InputError(f"{result.render}: has changed since the packet was made; make a new one")
+    return result, packet
+
+
+def record_look(result: Result, packet: SavedPacket, answer: Mapping[str, Any], *, blind: bool) -> Result:
+    from validate_layout.look.interpret import interpret
+
+    if (in_force := current(result).review) and in_force.is_decision:
+        raise InputError(f"the user has decided {result.label or result.id}; only `decide` can change that")
+    reference, render, _ = pictures_of(result)
+    try:
+        review = interpret(answer, packet.key, reference, render, by="agent")
+    except InputError as error:
+        raise InputError(f"packet {packet.key.id}: {error}; ask the reviewer to answer again") from None
+    result = with_review(result, replace(review, blind=blind))
+    packets.clear_away(packet, result)
+    return _noted(result)
+
+
+def record_decision(result: Result, verdict: Verdict, reason: str) -> Result:
     if not reason.strip():
         raise InputError("--reason needs some words: the notes keep them")
-    result = add_review(load_unchanged(result_path), "user", {"verdict": verdict, "reason": reason.strip()})
-    add_to_notes(result)
-    return result
+    result = with_review(
+        result, Review(by="user", verdict=verdict, reason=reason.strip(), asked=result.question)
+    )
+    return _noted(result)
 
 
-def describe(result: Result) -> str:
-    noted = f"\n        Noted in: {summary.short_path(result['notes'])}" if result.get("notes") else ""
-    # The findings are the measurement's, and beside a review they would read as the reviewer's.
-    return summary.describe(Outcome({**result, "findings": []})) + noted
+def _noted(result: Result) -> Result:
+    """A project's render that was validated as a loose file has its decision noted too."""
+    kept = (
+        project.notes for project in projects_of(result) if project.is_writable and project.notes.is_file()
+    )
+    notes = Path(result.notes) if result.notes else next(kept, None)
+    return noted(result, NotesFile(notes)) if notes else result

@@ -1,17 +1,21 @@
-"""Gives each pair the NAME of its `diff_NAME_*` files, so that none overwrites another's."""
+"""Gives each render the NAME of its `diff_NAME_*` files, so that none overwrites another's."""
 
 import hashlib
 import os
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from validate_layout.common.files import path_from_text, remove_abandoned_parts
-from validate_layout.run.request import Pair, Result
-from validate_layout.store.results import earlier_result, result_path
+from validate_layout.model.result import Result
+from validate_layout.store.file_names import PREFIX, result_path
+from validate_layout.store.results import earlier_result
 
 _LONGEST_BYTES = 180  # with prefix, suffixes and ending, still under the usual limit of 255
+_HASHED = re.compile(rf"{PREFIX}((.+)_[0-9a-f]{{8}}(?:_\d+)?)_result\.json", re.DOTALL)
 
 
 def safe_name(text: str) -> str:
@@ -24,37 +28,39 @@ def safe_name(text: str) -> str:
 
 
 class Names:
-    """The names of one run. Those of earlier runs are known from their saved results."""
+    """The names of one run in one folder. Those of earlier runs are known from their saved results."""
 
-    def __init__(self) -> None:
-        self._taken: dict[Path, set[str]] = {}
-        self._repeats: Counter[str] = Counter()
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._taken: set[str] = set()
+        self._repeats: dict[str, count[int]] = defaultdict(lambda: count(2))
+        self._hashed: dict[tuple[str, str], list[str]] = defaultdict(list)  # by id and render
+        remove_abandoned_parts(folder)  # a killed run may have filled the disk with them
+        # A name's hash is of paths, which change when a project moves, so such names are looked up.
+        with suppress(OSError):
+            for path in sorted(folder.iterdir()):
+                if (found := _HASHED.fullmatch(path.name)) and (result := earlier_result(path)):
+                    self._hashed[found[2], os.path.realpath(result.render or "")].append(found[1])
 
-    def claim(self, pair: Pair) -> str:
+    def claim(self, id: str, reference: Path, render: Path) -> str:
         """The id; if that is another render's, with the file's extension; then with a hash of the paths."""
-        folder = pair.out.resolve()
-        if folder not in self._taken:
-            remove_abandoned_parts(folder)  # a killed run may have filled the disk with them
-        taken = self._taken.setdefault(folder, set())
-        plain = safe_name(pair.id)
-        unique = f"{plain}_{_short_hash(f'{pair.reference} {pair.render}')}"
-        choices = [plain, f"{plain}_{safe_name(pair.render.suffix[1:9])}", unique]
+        plain = safe_name(id)
+        unique = f"{plain}_{_short_hash(f'{reference} {render}')}"
+        choices = [plain, f"{plain}_{safe_name(render.suffix[1:9])}", unique]
+        choices += self._hashed.get((plain, os.path.realpath(render)), [])
         saved = {
-            name: earlier_result(result_path(pair.out, name)) for name in choices if _key(name) not in taken
+            name: earlier_result(result_path(self._folder, name)) for name in choices if self._is_open(name)
         }
-        own = [name for name, result in saved.items() if result and _is(result.get("render"), pair.render)]
-        own.sort(key=lambda name: not _is((saved[name] or {}).get("reference"), pair.reference))
-        free = [name for name, result in saved.items() if not _is_in_use(result)]
-        if own or free:
-            name = (own or free)[0]
-        else:
-            self._repeats[unique] += 1
-            name = f"{unique}_{self._repeats[unique] + 1}"
-        taken.add(_key(name))
+        own = {name: result for name, result in saved.items() if result and _is(result.render, render)}
+        own_first = sorted(own, key=lambda name: not _is(own[name].reference, reference))
+        free = (name for name, result in saved.items() if not _is_in_use(result))
+        numbered = filter(self._is_open, (f"{unique}_{number}" for number in self._repeats[unique]))
+        name = next(chain(own_first, free, numbered))
+        self._taken.add(_key(name))
         return name
 
-    def folders(self) -> list[Path]:
-        return list(self._taken)
+    def _is_open(self, name: str) -> bool:
+        return _key(name) not in self._taken
 
 
 def _key(name: str) -> str:
@@ -62,15 +68,15 @@ def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _is(saved_path: object, path: Path) -> bool:
+def _is(saved_path: str | None, path: Path) -> bool:
     try:
-        return isinstance(saved_path, str) and (saved_path == str(path) or path.samefile(saved_path))
+        return saved_path is not None and (saved_path == str(path) or path.samefile(saved_path))
     except (OSError, ValueError):
         return False
 
 
 def _is_in_use(result: Result | None) -> bool:
-    return result is not None and os.access(str(result.get("render")), os.F_OK)
+    return result is not None and os.access(result.render or "", os.F_OK)
 
 
 def _short_hash(text: str) -> str:

@@ -1,23 +1,20 @@
 """Appends to a file that belongs to the user. What is in it is never decoded and written back."""
 
-import codecs
 import os
 import re
 from io import FileIO
 from pathlib import Path
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute
+from validate_layout.common.files import absolute, encoding_of
 from validate_layout.common.locks import locked
 
 _MARK = "<!-- validate-layout {} -->"
-_ANY_MARK = re.compile(_MARK.format("([0-9a-f]+)"))
-_BOMS = {  # UTF-32's first, since it begins like UTF-16's
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+# An entry is about the render that its heading and its `Render` line name, and ends with a mark.
+_PARTS = re.compile(
+    r"^### Layout Validation [—-] (.*) \([\d-]+\)$|^- Render: (.*)$|" + _MARK.format("([0-9a-f]+)"),
+    re.MULTILINE,
+)
 
 
 class NotesFile:
@@ -27,20 +24,26 @@ class NotesFile:
         self.path = absolute(path)
         self._seen_state: tuple[int, int, int] | None = None
         self._keys: set[str] = set()
+        self._last_keys: dict[tuple[str, str], str] = {}  # of each render's last entry
         self._encoding, self._line_end, self._gap = "utf-8", "\n", ""
 
-    def append(self, key: str, entry: str) -> bool:
-        """Add an entry in the file's own encoding and line ends, unless `key` is there already."""
+    def append(self, key: str, entry: str, *, is_outdated: bool = False) -> bool:
+        """Add an entry in the file's own encoding and line ends, unless the render's last one has this `key`.
+
+        An entry that `is_outdated` is added only if the notes never had it.
+        """
         try:
             with locked(self.path.resolve().parent), FileIO(self.path, "a+") as file:
                 if _state(file) != self._seen_state:
                     self._read(file)
-                is_new = key not in self._keys
+                # The mark comes last: an entry that a power cut shortens is written again.
+                data = self._encoded(f"{self._gap}{entry}\n\n{_MARK.format(key)}\n")
+                *_, (render, _) = _entries(_with_plain_line_ends(data.decode(self._encoding)))
+                is_new = key not in self._keys if is_outdated else self._last_keys.get(render) != key
                 if is_new:
-                    # The mark comes last: an entry that a power cut shortens is written again.
-                    _write_whole(file, self._encoded(f"{self._gap}{entry}\n\n{_MARK.format(key)}\n"))
+                    _write_whole(file, data)
                     self._keys.add(key)
-                    self._gap = "\n"
+                    self._last_keys[render], self._gap = key, "\n"
                 self._seen_state = _state(file)
         except OSError as error:
             raise InputError.about(self.path, f"can't be added to ({error.strerror})") from None
@@ -49,14 +52,15 @@ class NotesFile:
     def _read(self, file: FileIO) -> None:
         file.seek(0)
         data = file.readall()
-        self._encoding = _encoding_of(data)
+        self._encoding = encoding_of(data)
         text = data.decode(self._encoding, errors="replace").lstrip("\ufeff")
-        self._keys = set(_ANY_MARK.findall(text))
         both = text.count("\r\n")
         counts = {"\n": text.count("\n") - both, "\r\n": both, "\r": text.count("\r") - both}
         self._line_end = max(counts, key=lambda end: counts[end])
-        tail = text[-4:].replace("\r\n", "\n").replace("\r", "\n")
-        self._gap = "" if not text or tail.endswith("\n\n") else "\n" if tail.endswith("\n") else "\n\n"
+        text = _with_plain_line_ends(text)
+        entries = _entries(text)
+        self._keys, self._last_keys = {key for _, key in entries}, dict(entries)
+        self._gap = "" if not text or text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
 
     def _encoded(self, text: str) -> bytes:
         if self._encoding == "ascii":
@@ -64,19 +68,18 @@ class NotesFile:
         return text.replace("\n", self._line_end).encode(self._encoding, errors="xmlcharrefreplace")
 
 
-def _encoding_of(data: bytes) -> str:
-    """ASCII stands for any older code page: we can't know which, and it is right in all of them."""
-    for bom, encoding in _BOMS.items():
-        if data.startswith(bom):
-            return encoding
-    even_zeros, odd_zeros = data[0::2].count(0), data[1::2].count(0)
-    if abs(even_zeros - odd_zeros) > len(data) / 8:
-        return "utf-16-be" if even_zeros > odd_zeros else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "ascii"
-    return "utf-8"
+def _entries(text: str) -> list[tuple[tuple[str, str], str]]:
+    """Each entry's render and key, in order."""
+    entries, name, path = [], "", ""
+    for heading, render, key in _PARTS.findall(text):
+        if key:
+            entries.append(((name, path), key))
+        name, path = (name, render) if render else (heading, "")
+    return entries
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _state(file: FileIO) -> tuple[int, int, int]:

@@ -1,18 +1,21 @@
 """The `projects/<name>/` folders that the sibling skills share. No other module knows their shape."""
 
-import re
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute, natural_key, read_json
-from validate_layout.store.folders import pictures_under
-from validate_layout.store.results import RESULT_PATTERN
-from validate_layout.store.settings import Settings
+from validate_layout.common.files import absolute, content_hash, natural_key, read_json
+from validate_layout.common.folders import pictures_under
+from validate_layout.store.depth_labels import read_label
+from validate_layout.store.file_names import RESULT_PATTERN, STATE_FOLDER, is_ours
+from validate_layout.store.renders import Renders, renders_under
 
-_UPSCALE = re.compile(r"(.+)_\d+k_\d{8}_\d{6}", re.IGNORECASE)
+if TYPE_CHECKING:
+    from validate_layout.store.settings import Settings
+
 _DEPTH_MAP = "depth_map.png"
 _METADATA = "metadata.json"
 
@@ -37,19 +40,32 @@ class Project:
     def renders_folder(self) -> Path:
         return self.folder / "renders"
 
-    def settings(self) -> Settings:
-        return Settings(self.folder / "validate-layout.json")
+    @property
+    def state_folder(self) -> Path:
+        return self.folder / STATE_FOLDER
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folder / "validate-layout.json"
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.folder, os.W_OK)
+
+    def settings(self) -> "Settings":
+        from validate_layout.store.settings import Settings  # needs a library, which preflight may lack
+
+        return Settings(self.settings_file, writable=self.is_writable)
 
     def references(self) -> list[Path]:
-        return list(pictures_under(self.references_folder, deep=False))
-
-    def renders(self, under: Path | None = None) -> list[Path]:
-        """An upscale is left out while the render that it enlarges is there."""
-        found = list(pictures_under(under or self.renders_folder, skip={"videos"}))
-        stems = {path.stem for path in found}
         return [
-            path for path in found if not ((upscale := _UPSCALE.fullmatch(path.stem)) and upscale[1] in stems)
+            path for path in pictures_under(self.references_folder, deep=False).pictures if not is_ours(path)
         ]
+
+    def renders(self, under: Path | None = None) -> Renders:
+        if under is None and not os.path.lexists(self.renders_folder):
+            return Renders([], [], [])
+        return renders_under(under or self.renders_folder, skip={"videos"}, without_upscales=True)
 
     def find_reference(self, given: str | Path) -> Path:
         return self._find(given, self.references_folder, self.references())
@@ -71,15 +87,29 @@ class Project:
         flat = own.parent.parent / _DEPTH_MAP
         if not flat.is_file():
             return None
-        metadata = self.depth_metadata(flat)
-        source = Path(str(metadata.get("source_image") or "").replace("\\", "/")).stem
-        if owner := source or metadata.get("image_name"):
-            return flat if owner == reference.stem else None
-        return flat if self.references() == [reference] else None
+        owners = self._owners(flat, self.references() or [reference])
+        return flat if owners == [reference] else None
 
     def depth_map_place(self, reference: Path) -> Path:
-        """Where the reference's depth map belongs."""
-        return self.references_folder / "preprocessed" / reference.stem / _DEPTH_MAP
+        """Where the reference's map belongs. `living.jpg` and `living.png` can't both have `living/`."""
+        usual = self.references_folder / "preprocessed" / reference.stem / _DEPTH_MAP
+        namesakes = [
+            other for other in self.references() if other.stem.casefold() == reference.stem.casefold()
+        ]
+        if len(namesakes) < 2 or (usual.is_file() and self._owners(usual, namesakes) == [reference]):
+            return usual
+        return usual.parent.with_name(f"{reference.stem}_{reference.suffix[1:]}") / _DEPTH_MAP
+
+    def _owners(self, depth_map: Path, photos: list[Path]) -> list[Path]:
+        """Those of the photos that the map may have been made from, by what is recorded beside it."""
+        made_from = read_label(depth_map).photo_hash
+        if same := [photo for photo in photos if made_from and content_hash(photo) == made_from]:
+            return same
+        metadata = self.depth_metadata(depth_map)
+        source = Path(str(metadata.get("source_image") or "").replace("\\", "/"))
+        stem = source.stem or metadata.get("image_name")
+        by_name = [photo for photo in photos if photo.name == source.name]
+        return by_name or [photo for photo in photos if not stem or photo.stem == stem]
 
     @staticmethod
     def metadata_file(depth_map: Path) -> Path:
@@ -93,7 +123,7 @@ class Project:
         return {}
 
     def saved_results(self) -> list[Path]:
-        folders = {self.renders_folder, self.settings().diff_folder or self.renders_folder}
+        folders = {self.folder, self.renders_folder, self.settings().diff_folder or self.folder}
         found = {path for folder in folders for path in folder.rglob(RESULT_PATTERN)}
         return sorted(found, key=lambda path: natural_key(str(path)))
 
@@ -103,10 +133,10 @@ class Project:
         if len(Path(given).parts) == 1:
             bases.insert(0, home)
         for base in bases:
-            if (base / given).exists():
+            if os.path.lexists(base / given):
                 return absolute(base / given)
         wanted = str(given).casefold()
-        pictures = pictures_under(home) if known is None else known
+        pictures = pictures_under(home).pictures if known is None else known
         alike = [path for path in pictures if wanted in (path.name.casefold(), path.stem.casefold())]
         if len(alike) > 1:
             raise InputError.about(given, f"could be {' or '.join(str(p.relative_to(home)) for p in alike)}")
@@ -149,7 +179,11 @@ def find_project(name: str, root: Path | None = None) -> Project:
     raise InputError.about(projects_folder(root) / name, f"no such project; {choice}")
 
 
-def project_of(path: Path) -> Project | None:
+def project_around(path: Path) -> Project | None:
     """The project that a file lies in. Many people keep all their code under some `projects/`."""
-    inside = (Project(folder) for folder in absolute(path).parents if folder.parent.name == "projects")
-    return next((project for project in inside if project.references_folder.is_dir()), None)
+    for folder in absolute(path).parents:
+        project = Project(folder)
+        is_in_place = folder.parent.name == "projects" or os.access(project.renders_folder, os.F_OK)
+        if is_in_place and os.access(project.references_folder, os.F_OK):
+            return project
+    return None

@@ -1,116 +1,96 @@
-"""Saved results: their files, their fingerprints, and when one may stand in for new work."""
+"""Saved results: reading and writing them, and the fingerprint by which one stands in for new work."""
 
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.model.measurement import ALGORITHM_VERSION
-from validate_layout.run.request import SCHEMA, Result
+from validate_layout.model.request import Request
+from validate_layout.model.result import SCHEMA, Result
+from validate_layout.store.file_names import PICTURES
 
-PREFIX = "diff_"
-RESULT_PATTERN = f"{PREFIX}*_result.json"
-PICTURES = {  # a result's key, and the end of the file's name
-    "heatmap": "ssim_heatmap",
-    "pixel_diff": "pixel",
-    "side_by_side": "side_by_side",
-    "overlay": "overlay",
-    "edges": "edges",
-    "findings_picture": "findings",
-}
-DEPTH_PICTURE = "depth_picture"  # made only where there are two maps
-ROLES = ("reference", "render")
-VERDICTS = ("PASS", "REVIEW", "FAIL")
-
-_PATHS = ("reference", "render", "reference_depth", "render_depth", "notes", *PICTURES, DEPTH_PICTURE)
-_HASHES = ("reference_sha256", "render_sha256")
+_PATHS = ("reference", "render", "reference_depth", "render_depth", "notes", *PICTURES)
 
 
-def result_path(folder: Path, name: str) -> Path:
-    return folder / f"{PREFIX}{name}_result.json"
-
-
-def picture_paths(folder: Path, name: str) -> dict[str, Path]:
-    endings = {**PICTURES, DEPTH_PICTURE: "depth"}
-    return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in endings.items()}
-
-
-def pictures_of(result: Result, paths: Mapping[str, Path]) -> dict[str, Path]:
-    """Those of `paths` that a result with its evidence has."""
-    return {key: path for key, path in paths.items() if key != DEPTH_PICTURE or "depth" in result["evidence"]}
-
-
-def fingerprint(inputs: Mapping[str, Any]) -> str:
-    """`inputs` holds content hashes and settings, and no path: moving files changes nothing."""
-    text = json.dumps({**inputs, "algorithm": ALGORITHM_VERSION, "schema": SCHEMA}, sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+def fingerprint(request: Request) -> str:
+    """Made of content and settings, and of no path: moving files changes nothing."""
+    question, depth = request.question, request.depth
+    inputs = [
+        *(ALGORITHM_VERSION, SCHEMA, request.reference_sha256, request.render_sha256),
+        *(question.profile, question.keep, question.gate, question.threshold, question.threshold_given),
+        *(sorted(set(question.ignored_boxes)), sorted(set(question.ignored_masks))),
+        depth and [*(source.sha256() for source in depth.maps), depth.near],
+    ]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:32]
 
 
 def load_result(path: Path) -> Result:
     """A saved result, with paths that hold even if its folder was moved or copied."""
-    result = checked(path, files.read_json(path))
+    values = files.read_json(path)
+    result = result_from_json(values, path)
     here = files.absolute(path)
-    was_at = result.get("result_file")
-    if isinstance(was_at, str) and Path(was_at).parent != here.parent:
-        for key in _PATHS:
-            if isinstance(result.get(key), str):
-                result[key] = _followed(result[key], Path(was_at).parent, here.parent)
-    return {**result, "result_file": str(here)}
+    if result.result_file and (was_in := Path(result.result_file).parent) != here.parent:
+        paths = {key: _followed(old, was_in, here.parent) for key in _PATHS if (old := getattr(result, key))}
+        ignore = (_followed(r, was_in, here.parent) if isinstance(r, str) else r for r in result.ignore)
+        result = replace(result, **paths, ignore=tuple(ignore))
+    if "mask_sha256" not in values:  # version 1 named its masks by path alone
+        result = replace(result, mask_sha256=tuple(_hash_of(r) for r in result.ignore if isinstance(r, str)))
+    return replace(result, result_file=str(here))
 
 
-def checked(path: Path, result: Any) -> Result:
-    if isinstance(result, dict) and result.get("overall") == "ERROR":
-        raise InputError.about(path, f"holds an error, not a verdict ({result.get('error')})")
-    if not isinstance(result, dict) or result.get("overall") not in VERDICTS:
-        raise InputError.about(path, "not the result of a validation")
-    if result.get("schema", SCHEMA) != SCHEMA:
-        raise InputError.about(path, f'its "schema" is not the number {SCHEMA}; is it from a newer version?')
+def result_from_json(values: Any, name: str | Path) -> Result:
+    if isinstance(values, dict) and values.get("overall") == "ERROR":
+        raise InputError.about(name, f"holds an error, not a verdict ({values.get('error')})")
+    if not isinstance(values, dict) or "overall" not in values:
+        raise InputError.about(name, "not the result of a validation")
+    if values.get("schema", SCHEMA) != SCHEMA:
+        raise InputError.about(name, f'its "schema" is not the number {SCHEMA}; is it from a newer version?')
     try:
-        json.dumps(result, allow_nan=False)
+        json.dumps(values, allow_nan=False)
     except ValueError:
-        raise InputError.about(path, "holds NaN or infinity, which no validation gives") from None
-    return result
+        raise InputError.about(name, "holds NaN or infinity, which no validation gives") from None
+    # Two keys that version 1 did not have.
+    older = {
+        "keep": ["furniture"] if values.get("keep_furniture") else [],
+        "looked": bool(values.get("review")),
+    }
+    return files.convert(older | values, Result, f"{name}: not a whole result")
 
 
 def earlier_result(path: Path) -> Result | None:
     """None where there is nothing usable, since the work can always be done again."""
-    try:
+    with suppress(InputError):
         return load_result(path)
-    except InputError:
-        return None
-
-
-def save_result(result: Result) -> None:
-    files.write_json(Path(result["result_file"]), result)
-
-
-def has_pictures(result: Result, paths: Mapping[str, Path]) -> bool:
-    """A picture on disk that the result doesn't name is left from an older render."""
-    due = pictures_of(result, paths)
-    return all(result.get(key) and path.is_file() and path.stat().st_size for key, path in due.items())
-
-
-def changed_picture(result: Result) -> Path | None:
-    for role in ROLES:
-        path = Path(result.get(role) or "")
-        if not path.is_file() or files.content_hash(path) != result.get(f"{role}_sha256"):
-            return path
     return None
 
 
-def with_earlier_review(result: Result, earlier: Result | None) -> Result:
-    """Eyes judged the pictures and not our settings, so a review holds while both pictures do."""
-    if earlier is None or any(earlier.get(key) != result[key] for key in _HASHES):
-        return result
-    review = earlier.get("review")
-    if not isinstance(review, dict) or review.get("verdict") not in VERDICTS:
-        return result
-    advice: Result = {key: earlier[key] for key in ("recommendation", "prompt_hint") if key in earlier}
-    return {**result, **advice, "overall": review["verdict"], "measured": result["overall"], "review": review}
+def save_result(result: Result) -> None:
+    assert result.result_file
+    files.write_json(Path(result.result_file), result.to_dict())
+
+
+def unchanged_pictures(result: Result) -> tuple[Path, Path]:
+    """The reference and the render, provided that they are still the ones that were measured."""
+    if not (result.reference and result.render):
+        raise InputError.about(result.result_file or result.id, "names no pictures; validate again")
+    for path, content in ((result.reference, result.reference_sha256), (result.render, result.render_sha256)):
+        if _hash_of(path) != content:
+            raise InputError.about(path, "has changed or gone since it was measured; validate it again")
+    return Path(result.reference), Path(result.render)
+
+
+def _hash_of(path: str) -> str:
+    try:
+        return files.content_hash(Path(path))
+    except InputError:
+        return "gone"
 
 
 def _followed(path: str, old_folder: Path, new_folder: Path) -> str:
@@ -118,4 +98,4 @@ def _followed(path: str, old_folder: Path, new_folder: Path) -> str:
         moved = os.path.normpath(new_folder / os.path.relpath(path, old_folder))
     except ValueError:  # on another drive
         return path
-    return moved if Path(moved).exists() else path
+    return moved if os.access(moved, os.F_OK) else path

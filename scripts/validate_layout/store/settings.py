@@ -1,135 +1,215 @@
-"""A project's settings file: each render's reference, each room's ignored regions, the diff folder."""
+"""A project's settings file. People edit it, so a mistake is reported and unknown keys are kept."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal
 
+from msgspec import Struct, field
+
+from validate_layout.common import files
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import (
-    absolute,
-    content_hash,
-    path_from_text,
-    read_json,
-    read_text,
-    write_json,
-)
 from validate_layout.common.locks import locked
-from validate_layout.common.regions import checked_box
-from validate_layout.run.request import SCHEMA, Region
+from validate_layout.common.regions import Region, checked_box
+from validate_layout.model.profile import aspects_named, profile_named
+from validate_layout.model.result import SCHEMA
+
+
+class Tie(Struct):
+    """Which room a render is of."""
+
+    reference: str
+    sha256: str | None = None  # a tie that we made holds only for this content; the user's word holds always
+    assumed: bool = False  # taken for want of a better one, and put to the test again
+
+
+class RoomSettings(Struct):
+    ignore: list[list[float | str] | str] = field(default_factory=list)
+
+
+class Values(Struct):
+    diff_folder: str | None = None
+    profile: str | None = None
+    keep: list[str] | str | None = None
+    renders: dict[str, Tie] = field(default_factory=dict)
+    rooms: dict[str, RoomSettings] = field(default_factory=dict)
+    hashes: dict[str, str] = field(default_factory=dict)  # by which a renamed file is known again
 
 
 class Settings:
-    """People edit this file, so a mistake in it is reported and keys that we don't know are kept."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._values = self._read()
+    def __init__(self, path: Path, *, writable: bool = True) -> None:
+        """Unless `writable`, changes last for this run only."""
+        self.path, self._writable = path, writable
+        self._json = self._read()
+        self.values = self._checked(self._json)
 
     @property
     def diff_folder(self) -> Path | None:
-        chosen = self._values.get("diff_folder")
-        return self._path(chosen) if chosen else None
+        return self.path_of(self.values.diff_folder) if self.values.diff_folder else None
 
-    def reference_of(self, render: Path) -> Path | None:
-        """A match that we made holds while the render is the same picture; the user's word holds always."""
-        entry = self._values.get("renders", {}).get(self._key(render))
-        if not entry:
+    def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
+        """The render's reference and how it was found, while that holds."""
+        tie = self.values.renders.get(self.key_of(render))
+        if tie is None or (tie.sha256 and tie.sha256 != _hash_of(render)):
             return None
-        try:
-            if "sha256" in entry and entry["sha256"] != content_hash(render):
-                return None
-        except InputError:
-            return None
-        reference = self._path(entry["reference"])
-        return reference if reference.is_file() else None
+        reference = self.path_of(tie.reference)
+        return (reference, tie) if reference.is_file() else None
 
-    def is_assumed(self, render: Path) -> bool:
-        """Its reference was taken only because the project had no other."""
-        return bool(self._values.get("renders", {}).get(self._key(render), {}).get("assumed"))
-
-    def remember_references(
+    def remember_ties(
         self, references: Mapping[Path, Path], how: Literal["named", "matched", "assumed"]
     ) -> None:
         """`references` is by render."""
-        entries = {}
+        ties: dict[str, Any] = {}
+        hashes = {self.key_of(path): _hash_of(path) for path in set(references.values())}
         for render, reference in references.items():
-            if how == "matched" and not self.is_assumed(render) and self.reference_of(render) == reference:
-                continue  # the user may have named it
-            entry: dict[str, Any] = {"reference": self._key(reference)}
-            if how != "named":
-                try:
-                    entry["sha256"] = content_hash(render)
-                except InputError:
-                    continue  # its ERROR line follows
-            entries[self._key(render)] = {**entry, "assumed": True} if how == "assumed" else entry
-        if entries:
+            if content := _hash_of(render):  # else its ERROR line follows
+                tie = ties[self.key_of(render)] = {"reference": self.key_of(reference)}
+                if how == "named":
+                    hashes[self.key_of(render)] = content
+                else:
+                    tie |= {"sha256": content} | ({"assumed": True} if how == "assumed" else {})
+        if ties:
             with self._editing() as values:
-                values.setdefault("renders", {}).update(entries)
+                values.setdefault("renders", {}).update(ties)
+                values.setdefault("hashes", {}).update({key: value for key, value in hashes.items() if value})
 
-    def ignored(self, reference: Path) -> tuple[Region, ...]:
-        listed = self._values.get("rooms", {}).get(self._key(reference), {}).get("ignore", [])
+    def ignored(self, reference: Path) -> list[Region | str]:
+        """Boxes and masks, and any text that is no file: it may be an element's name."""
+        listed = self.values.rooms.get(self.key_of(reference), RoomSettings()).ignore
         try:
-            return tuple(self._path(item) if isinstance(item, str) else checked_box(item) for item in listed)
+            return [self._mask(item) if isinstance(item, str) else checked_box(item) for item in listed]
         except InputError as error:
             raise InputError.about(self.path, str(error)) from None
 
     def remember_ignored(self, reference: Path, regions: Sequence[Region], *, forget_earlier: bool) -> None:
         with self._editing() as values:
-            room = values.setdefault("rooms", {}).setdefault(self._key(reference), {})
+            room = values.setdefault("rooms", {}).setdefault(self.key_of(reference), {})
             kept = [] if forget_earlier else room.get("ignore", [])
             added = [
-                self._key(item) if isinstance(item, Path) else list(item) for item in dict.fromkeys(regions)
+                self.key_of(item) if isinstance(item, Path) else list(item) for item in dict.fromkeys(regions)
             ]
             room["ignore"] = kept + [item for item in added if item not in kept]
 
-    @contextmanager
-    def _editing(self) -> Iterator[dict[str, Any]]:
-        with locked(self.path.resolve().parent):
-            before = self._read()  # another run may have written since we read
-            self._values = deepcopy(before)
-            yield self._values
-            if self._values != before:
-                write_json(self.path.resolve(), {"schema": SCHEMA, **self._values})
+    def follow_files(
+        self, references: Sequence[Path], renders: Sequence[Path], known_hash: Callable[[Path], str | None]
+    ) -> list[str]:
+        """Put each key's file under its present name, however it was spelled. Returns warnings.
 
-    def _read(self) -> dict[str, Any]:
-        if not self.path.exists() or not read_text(self.path).strip():
-            return {}
-        values = read_json(self.path)
-        if problem := _problem(values):
-            raise InputError.about(self.path, problem)
-        return values
+        `known_hash` tells what a file that is gone held, where `hashes` does not.
+        """
+        photos, pictures = _Finder(self, references, known_hash), _Finder(self, renders, known_hash)
+        lost = []
+        with self._editing() as values:
+            for table, finder in (("rooms", photos), ("renders", pictures)):
+                for key, entry in list(values.get(table, {}).items()):
+                    is_ours = "sha256" in entry  # such a tie is made again for a renamed render
+                    if "reference" in entry:
+                        found = photos.key_for(entry["reference"])
+                        lost += [] if found or is_ours else [entry["reference"]]
+                        entry["reference"] = found or entry["reference"]
+                    found = key if is_ours else finder.key_for(key)
+                    if found is None and (table == "rooms" or key not in self.values.hashes):
+                        lost.append(key)
+                    elif found and found != key:
+                        values[table][found] = _merged(values[table].get(found, {}), values[table].pop(key))
+                    if found and not is_ours and (content := _hash_of(self.path_of(found))):
+                        values.setdefault("hashes", {})[found] = content
+        return [
+            f'{self.path}: "{key}" matches no file, so its settings are not used'
+            for key in dict.fromkeys(lost)
+        ]
 
-    def _key(self, path: Path) -> str:
+    def key_of(self, path: Path) -> str:
         """Relative where it can be, so that the project can move."""
-        for inner, outer in ((path, self.path.parent), (path.resolve(), self.path.parent.resolve())):
+        folder = self.path.parent
+        for inner, outer in ((path, folder), (Path(os.path.realpath(path)), folder.resolve())):
             if inner.is_relative_to(outer):
                 return inner.relative_to(outer).as_posix()
         return path.as_posix()
 
-    def _path(self, text: str) -> Path:
-        path = path_from_text(text.replace("\\", "/").replace("\0", ""))
-        return path.expanduser() if path.parts[:1] == ("~",) else absolute(self.path.parent / path)
+    def path_of(self, text: str) -> Path:
+        path = files.path_from_text(text.replace("\\", "/").replace("\0", ""))
+        return path.expanduser() if path.parts[:1] == ("~",) else files.absolute(self.path.parent / path)
+
+    def _mask(self, text: str) -> Path | str:
+        return (
+            self.path_of(text)
+            if files.is_picture_name(text) or os.access(self.path_of(text), os.F_OK)
+            else text
+        )
+
+    @contextmanager
+    def _editing(self) -> Iterator[dict[str, Any]]:
+        with locked(self.path.parent) if self._writable else nullcontext():
+            before = self._read() if self._writable else self._json  # another run may have written since
+            self.values, self._json = self._checked(before), deepcopy(before)
+            yield self._json
+            self.values = self._checked(self._json)
+            if self._writable and self._json != before:
+                files.write_json(self.path.resolve(), {"schema": SCHEMA, **self._json})
+
+    def _read(self) -> Any:
+        return files.read_json(self.path) if self.path.exists() and files.read_text(self.path).strip() else {}
+
+    def _checked(self, json: Any) -> Values:
+        values = files.convert(json, Values, self.path)
+        try:
+            if json.get("schema", SCHEMA) not in (SCHEMA, str(SCHEMA)):
+                raise InputError(
+                    f'"schema" is not {SCHEMA}; was it written by a newer version of validate-layout?'
+                )
+            aspects_named(values.keep or ())
+            if values.profile:
+                profile_named(values.profile)
+        except InputError as error:
+            raise InputError.about(self.path, str(error)) from None
+        return values
 
 
-def _problem(values: Any) -> str | None:
-    if not isinstance(values, dict):
-        return "must hold a JSON object"
-    if values.get("schema", SCHEMA) not in (SCHEMA, str(SCHEMA)):
-        return f'"schema" is not {SCHEMA}; was it written by a newer version of validate-layout?'
-    if not isinstance(values.get("diff_folder") or "", str):
-        return '"diff_folder" must be the path of a folder'
-    renders, rooms = values.get("renders", {}), values.get("rooms", {})
-    if not _is_table(renders) or not all(
-        isinstance(entry.get("reference"), str) for entry in renders.values()
-    ):
-        return '"renders" must look like {"renders/a.png": {"reference": "references/room.jpg"}}'
-    lists = [room.get("ignore", []) for room in rooms.values()] if _is_table(rooms) else [None]
-    if not all(isinstance(items, list) and all(isinstance(i, str | list) for i in items) for items in lists):
-        return '"rooms" must look like {"references/room.jpg": {"ignore": [[0.1, 0.2, 0.35, 0.6]]}}'
+class _Finder:
+    """Finds the file that a key means among some pictures."""
+
+    def __init__(
+        self, settings: Settings, paths: Sequence[Path], known_hash: Callable[[Path], str | None]
+    ) -> None:
+        self._settings, self._paths, self._known_hash = settings, paths, known_hash
+        self._found: dict[str, str | None] = {}
+
+    def key_for(self, key: str) -> str | None:
+        if key not in self._found:
+            path = self._find(key)
+            self._found[key] = self._settings.key_of(path) if path else None
+        return self._found[key]
+
+    def _find(self, key: str) -> Path | None:
+        path = self._settings.path_of(key)
+        if path in self._paths:
+            return path
+        spelled = "/" + Path(key.replace("\\", "/")).as_posix().casefold().lstrip("/")
+        alike = [
+            p
+            for p in self._paths
+            if any(n.as_posix().casefold().endswith(spelled) for n in (p, p.with_suffix("")))
+        ]
+        if len(alike) == 1:
+            return alike[0]
+        if os.access(path, os.F_OK):
+            return path
+        content = self._settings.values.hashes.get(key) or self._known_hash(path)
+        return next((p for p in self._paths if _hash_of(p) == content), None) if content else None
+
+
+def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+    """Two spellings of one key lose nothing of each other's ignored regions."""
+    if "reference" in other:
+        return other
+    kept = entry.get("ignore", [])
+    return {**entry, **other, "ignore": kept + [item for item in other.get("ignore", []) if item not in kept]}
+
+
+def _hash_of(path: Path) -> str | None:
+    with suppress(InputError):
+        return files.content_hash(path)
     return None
-
-
-def _is_table(value: Any) -> bool:
-    return isinstance(value, dict) and all(isinstance(entry, dict) for entry in value.values())

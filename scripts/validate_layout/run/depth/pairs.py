@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, cache
-from validate_layout.run.request import Pair, Unusable
-from validate_layout.store.project import Project, project_of
+from validate_layout.model.result import Unusable
+from validate_layout.run.request import Pair
+from validate_layout.store.project import Project, project_around
 
 if TYPE_CHECKING:
     from validate_layout.run.depth.finder import DepthFiles, DepthFinder, DepthWanted
@@ -125,7 +126,7 @@ def _missing(pair: Pair) -> str:
 
 def _slot(reference: Path, project: Project | None) -> Path | None:
     """A project's photo has its map there, also when it is named as a loose file."""
-    home = project or project_of(reference)
+    home = project or project_around(reference)
     if home and reference.parent.resolve() == home.references_folder.resolve():
         return home.depth_map(reference) or home.depth_map_place(reference)
     if project is None:

@@ -1,0 +1,37 @@
+"""What our own files are called. Needs no library, so that preflight can tell them from renders."""
+
+from pathlib import Path
+
+PREFIX = "diff_"
+RESULT_PATTERN = f"{PREFIX}*_result.json"
+STATE_FOLDER = ".validate-layout"  # in a project: its reviews, its rooms' elements and open packets
+FINDINGS_PICTURE, DEPTH_PICTURE = "findings_picture", "depth_picture"
+CLASSIC_PICTURES = {  # a result's key, and the end of the file's name
+    "heatmap": "ssim_heatmap",
+    "pixel_diff": "pixel",
+    "side_by_side": "side_by_side",
+    "overlay": "overlay",
+    "edges": "edges",
+}
+PICTURES = {**CLASSIC_PICTURES, FINDINGS_PICTURE: "findings", DEPTH_PICTURE: "depth"}
+_ENDINGS = tuple(
+    f"_{ending}.png" for ending in (*PICTURES.values(), "ssim")
+)  # the last is from /render's own check
+
+
+def result_path(folder: Path, name: str) -> Path:
+    return folder / f"{PREFIX}{name}_result.json"
+
+
+def picture_paths(folder: Path, name: str) -> dict[str, Path]:
+    return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in PICTURES.items()}
+
+
+def has_our_prefix(path: Path) -> bool:
+    return path.name.lower().startswith(PREFIX)
+
+
+def is_ours(path: Path) -> bool:
+    """`Diff_lighting.jpg` is a render; `diff_a_edges.png` and `diff_a_result.json` are not."""
+    name = path.name.lower()
+    return has_our_prefix(path) and (name.endswith((*_ENDINGS, "_result.json")) or "_result.key-" in name)
