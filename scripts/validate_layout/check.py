@@ -130,6 +130,7 @@ def _result(
         layout_score=round(float(measurement.score), 4),
         framing=Framing(framing.kind, round(float(framing.scale), 3), round(float(framing.visible_share), 3)),
         alignment=(first, second, third),
+        drift=measurement.drift and round(measurement.drift, 4),
         evidence=("image",) if depth_ssim is None else ("image", "depth"),
         basis="pictures only" if depth_ssim is None else "pictures and depth",
         ssim_score=round(ssim, 4),

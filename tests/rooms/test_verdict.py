@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.labelled import is_on
+from validate_layout import check
 from validate_layout.measure.align.transform import project
 from validate_layout.measure.pair import clear_best, measure, resemblance, study
 from validate_layout.model.finding import DOUBTFUL
 from validate_layout.model.measurement import verdict_of
-from validate_layout.verdict.findings_picture import GREEN, RED, draw_findings
+from validate_layout.verdict.findings_picture import GREEN, RED
 from validate_layout.verdict.measured_words import prompt_sentence, sentence
 
 SEEDS = (900, 901, 902)
@@ -93,7 +94,7 @@ def test_faults_hardly_pass_and_a_finding_lies_on_them():
         ("from_lines", "PASS"),
         ("window_removed", "FAIL"),
         ("window_added", "FAIL"),
-        ("another_room", "FAIL"),
+        ("another_room", "REVIEW"),
     ],
 )
 def test_plain_cases_are_decided(kind, verdict):
@@ -257,7 +258,6 @@ def test_any_two_pictures_get_a_sound_measurement(data):
     assert 0 <= result.score <= 1 and np.isfinite(result.homography).all()
     assert verdict_in(result) == "PASS" or result.findings
     assert all(0 <= f.box[0] < f.box[2] <= 1 and 0 <= f.box[1] < f.box[3] <= 1 for f in result.findings)
-    assert draw_findings(reference, render, result).ndim == 3
 
 
 def test_a_render_resembles_its_own_room_most():
@@ -268,9 +268,7 @@ def test_a_render_resembles_its_own_room_most():
 
 
 def test_the_findings_picture_marks_the_place_on_both_sides():
-    reference, gone = study(flat_room()), study(flat_room(window=None))
-    failed, passed = (
-        draw_findings(reference, render, measure(reference, render)) for render in (gone, reference)
-    )
+    reference, gone = flat_room(), flat_room(window=None)
+    failed, passed = (np.asarray(check(reference, render).picture()) for render in (gone, reference))
     assert all((half[80:] == RED).all(axis=2).sum() > 500 for half in np.array_split(failed, 2, axis=1))
     assert (passed == GREEN).all(axis=2).any() and not (passed == RED).all(axis=2).any()

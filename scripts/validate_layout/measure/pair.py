@@ -23,8 +23,9 @@ __all__ = ["Study", "clear_best", "is_blank", "measure", "resemblance", "study"]
 
 # Grey levels between the light and the dark parts. Even a night scene has more.
 LEAST_CONTRAST = 6
+UNALIGNED = 0.9  # the gravest severity that does not fail a render
 # The best of several rooms must stand above what unrelated rooms reach, and this far above the next.
-LEAST_RESEMBLANCE, CLEAR_LEAD = 0.21, 1.3
+LEAST_RESEMBLANCE, CLEAR_LEAD = 0.19, 1.3
 
 
 def measure(
@@ -42,6 +43,10 @@ def measure(
     framing = framing_of(reference, render, fit)
     if fit.mirrored:
         return Measurement(0.0, framing, (Finding("mirrored"),), fit.homography)
+    if framing.kind in ("unknown", "moved"):
+        # Kept rooms end here too, when the camera has moved, so this is no proof of a change.
+        unaligned = Finding("no_match" if framing.kind == "unknown" else "camera_moved", severity=UNALIGNED)
+        return Measurement(1 - UNALIGNED**2, framing, (unaligned,), np.eye(3))
     evidence = gather(overlay(reference, render, fit.homography, ignore))
     measurement = weigh(evidence, fit, framing, keep_furniture=keep_furniture)
     if depth is None:
@@ -55,8 +60,7 @@ def measure(
 
 def resemblance(reference: Study, render: Study) -> float:
     """0 to 1: how likely it is that the render was made from this photo, faithfully or not."""
-    fit = align(reference, render)
-    return float(np.clip((fit.agreement + fit.correlation) / 2, 0, 1))
+    return align(reference, render).resemblance
 
 
 def clear_best(scores: Sequence[float]) -> int | None:

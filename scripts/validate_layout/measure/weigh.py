@@ -1,18 +1,15 @@
 """From evidence to a measurement."""
 
-from msgspec import structs
-
 from validate_layout.common.boxes import same_place
 from validate_layout.measure.align.fit import Alignment
 from validate_layout.measure.evidence.gather import Evidence
 from validate_layout.measure.evidence.overall import Overall
 from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.findings import rule_hits, strongest_of_each_rule, structure_findings
-from validate_layout.measure.framing import mismatch
 from validate_layout.measure.rules import RULES, Rule
 from validate_layout.measure.score import overall_severity, score_of
-from validate_layout.model.finding import DOUBTFUL, NOTED, Finding
-from validate_layout.model.measurement import FAIL_BELOW, Framing, Measurement, verdict_of, worst_first
+from validate_layout.model.finding import NOTED, Finding
+from validate_layout.model.measurement import Framing, Measurement, verdict_of, worst_first
 
 LEAST_VISIBLE = 0.6
 # Pixels of long, high lines: less than one corner with its two ceiling lines.
@@ -34,13 +31,12 @@ def weigh(
     found = evidence.overall
     if found.reference_structure < LEAST_STRUCTURE:
         unjudged = Finding("too_little_structure", severity=CANNOT_TELL, side="reference")
-        framing = structs.replace(framing, kind="unknown") if mismatch(fit) >= DOUBTFUL else framing
         if framing.visible_share >= LEAST_VISIBLE:
-            return Measurement(score_of([CANNOT_TELL]), framing, (unjudged,), fit.homography)
+            return Measurement(score_of([CANNOT_TELL]), framing, (unjudged,), fit.homography, fit.drift)
 
     hits = rule_hits(evidence, rules)
     general = overall_severity(found)
-    limits = _limits(found, fit, framing)
+    limits = _limits(found, framing)
     furniture = [
         Finding(
             "furniture_moved",
@@ -57,15 +53,6 @@ def weigh(
     moved = max((finding.severity for finding in furniture if keep_furniture), default=0.0)
     score = score_of([vague, moved, *strongest_of_each_rule(hits)])
     structure = _with_patches(structure_findings(hits), found, general)
-    if framing.kind in ("moved", "unknown"):
-        # Out of line, everything seems to have moved: no one place is worse than the misfit itself.
-        cap = max(finding.severity for finding in limits)
-        structure = [
-            structs.replace(finding, severity=finding.severity * min(cap, 0.8)) for finding in structure[:3]
-        ]
-        furniture = []
-    if framing.kind == "moved":
-        score = FAIL_BELOW + 0.01 + score / 2
     # Where a render does not pass, someone will look, and faint leads help them.
     least = NOTED if verdict_of(score) == "PASS" else FAINT
     shown = [
@@ -74,18 +61,14 @@ def weigh(
         if finding.severity >= (least if rank < 3 else NOTED)
     ]
     return Measurement(
-        score, framing, worst_first([*limits, *shown[:MOST_FINDINGS], *furniture]), fit.homography
+        score, framing, worst_first([*limits, *shown[:MOST_FINDINGS], *furniture]), fit.homography, fit.drift
     )
 
 
-def _limits(found: Overall, fit: Alignment, framing: Framing) -> list[Finding]:
+def _limits(found: Overall, framing: Framing) -> list[Finding]:
     """What keeps the pictures as a whole from being compared."""
     limits = []
-    if framing.kind == "moved":
-        limits.append(Finding("camera_moved", severity=CANNOT_TELL))
-    elif framing.kind == "unknown" or mismatch(fit) >= NOTED:
-        limits.append(Finding("no_match", severity=mismatch(fit)))
-    if framing.kind != "unknown" and framing.visible_share < LEAST_VISIBLE:
+    if framing.visible_share < LEAST_VISIBLE:
         limits.append(Finding("out_of_view", severity=CANNOT_TELL, share=1 - framing.visible_share))
     elif found.structure < LEAST_STRUCTURE:
         limits.append(Finding("too_little_structure", severity=CANNOT_TELL, side="render"))

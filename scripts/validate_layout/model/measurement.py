@@ -12,7 +12,7 @@ from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
 
-ALGORITHM_VERSION = 1  # raise it when a pair can get another measurement, so that saved results are redone
+ALGORITHM_VERSION = 2  # raise it when a pair can get another measurement, so that saved results are redone
 
 # The scores that one doubtful and one damning finding leave.
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
@@ -30,6 +30,8 @@ class Measurement:
     framing: Framing
     findings: tuple[Finding, ...]  # worst first, and without their text
     homography: Floats  # 3 x 3, from fractions of the reference to fractions of the render
+    # How far lines that did not change still lie apart, as a share of the width. None without an alignment.
+    drift: float | None = None
 
 
 def verdict_of(score: float) -> Verdict:

@@ -52,6 +52,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     unedited: bool = False
     framing: Framing = Framing("unknown", 1.0, 0.0)
     alignment: Matrix | None = None
+    drift: float | None = None
     evidence: tuple[str, ...] = ("image",)
     basis: str = "pictures only"
     ssim_score: float

@@ -17,7 +17,6 @@ _BY_KIND = {
     "mirrored": "Flip the render left to right and validate it again.",
     "collage": "Cut out the one picture of the new room, and validate that.",
     "several_frames": "Save the frame that matters as a picture of its own, and validate that.",
-    "no_match": "Check that this is the right photo. If it is, render again with a depth control.",
     "out_of_view": "Keep the aspect ratio of the reference and render again.",
     "too_little_structure": "Use a sharper or wider photo, with a corner and the ceiling line in it.",
     "structure_lost": _STRENGTH,

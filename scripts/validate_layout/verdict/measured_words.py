@@ -3,7 +3,7 @@
 import math
 
 from validate_layout.common.boxes import WHOLE_PICTURE, place, way
-from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.finding import DOUBTFUL, Finding
 
 _SHAPES = {
     None: "An outline",
@@ -17,7 +17,8 @@ _SHAPES = {
 _BY_KIND = {
     "blank": "The render is blank, as when a generator's safety filter holds a picture back.",
     "mirrored": "The render is a mirror image of the room.",
-    "camera_moved": "The render looks at the room from another viewpoint, so positions can't be compared.",
+    "no_match": "The pictures line up at no zoom or shift: the camera or the room has changed.",
+    "camera_moved": "The render seems to have another viewpoint, so positions can't be compared.",
     "opening_closed": "The depth maps show an opening {place} that the render has closed.",
     "opening_appeared": "The depth maps show an opening {place} that only the render has.",
     "depth_disagrees": (
@@ -64,10 +65,6 @@ def sentence(finding: Finding) -> str:
     match finding.kind:
         case kind if kind in _BY_KIND:
             return _BY_KIND[kind].format(place=where)
-        case "no_match" if finding.severity >= DAMNING:
-            return "The render fits the reference at no zoom or shift: it is another room or another view."
-        case "no_match":
-            return "The render lines up with the reference only loosely."
         case "out_of_view":
             return f"{finding.share or 0:.0%} of the reference is out of view in the render."
         case "too_little_structure":

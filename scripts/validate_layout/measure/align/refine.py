@@ -15,10 +15,16 @@ STRETCH = 24.0  # lines are followed in stretches of this many pixels
 POINTS_A_STRETCH = 5
 MOST_STRETCHES = 450
 OFFSETS = np.arange(-14, 15, dtype=np.float32)
+SLIPS = np.arange(-4, 5)  # pixels by which a redrawn line may miss its original
 # How far a stretch looks for its edge, in pixels, round by round.
 REACHES = ((8.0, 6.0, 5.0, 4.0), (5.0, 4.0, 3.0, 3.0), (3.0, 2.0, 1.5, 1.5, 1.5))
-# Zoom and shift are free. Turn, shear and tilt are rare, so they must be earned.
+# How much each of a homography's eight entries resists a change. Turn, shear and tilt are rare.
 STIFFNESS = np.array([0.002, 0.03, 0.0, 0.03, 0.002, 0.0, 0.03, 0.03])
+# The ways in which a fit may move, as columns over those entries.
+ANY_MOVE = np.eye(8)
+STRETCH_AND_SHIFT = ANY_MOVE[:, [0, 4, 2, 5]]
+ZOOM_AND_SHIFT = np.column_stack([ANY_MOVE[0] + ANY_MOVE[4], ANY_MOVE[2], ANY_MOVE[5]])
+CROWD = 40  # pixels within which stretches of one direction share one vote
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,17 @@ def stretches_of(view: Study) -> Stretches:
     # A line between two surfaces outlasts a restyle more often than a line drawn on one.
     flanks = sample(view.surfaces, centre[:, None] + np.array([[-6], [6]]) * normal[:, None])
     step = np.minimum(np.linalg.norm(flanks[:, 0] - flanks[:, 1], axis=1), 15) + 5
-    return Stretches(centre, normal, weight * alone * step / 15, own - own.mean(axis=1, keepdims=True))
+    weight *= alone * step / 15
+    # A window with its bars has ten times the lines of a bare corner, and must not outvote it.
+    x, y = centre.T.astype(np.float32)
+    near = (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2 < CROWD**2
+    crowd = (near & (np.abs(normal @ normal.T) > 0.9)) @ weight
+    return Stretches(
+        centre, normal, weight / np.maximum(crowd, 1) ** 0.5, own - own.mean(axis=1, keepdims=True)
+    )
 
 
-def refine(reference: Study, stretches: Stretches, render: Study, rough: Floats) -> Floats:
+def refine(reference: Study, stretches: Stretches, render: Study, rough: Floats, moves: Floats) -> Floats:
     homography = in_pixels(rough, reference.size, render.size)
     centred = np.array([[1, 0, -render.size[0] / 2], [0, 1, -render.size[1] / 2], [0, 0, WORKING_SIDE / 2]])
     centred /= WORKING_SIDE / 2
@@ -55,24 +68,28 @@ def refine(reference: Study, stretches: Stretches, render: Study, rough: Floats)
         slopes = _slopes(project(centred, centre), normal)
         step = np.zeros(8)
         for reach in reaches:
-            step = _solve(slopes, response, stretches.weight, step, reach)
+            step = _solve(slopes, response, stretches.weight, step, reach, moves)
         change = np.eye(3) + np.append(step, 0).reshape(3, 3) / (WORKING_SIDE / 2)
         homography = np.linalg.inv(centred) @ change @ centred @ homography
     fractions = in_fractions(homography, reference.size, render.size)
     return fractions / fractions[2, 2]
 
 
-def agreement(reference: Study, stretches: Stretches, render: Study, homography: Floats) -> float:
-    """How well the edges across the reference's lines correlate with the render's at the same places."""
+def likeness(reference: Study, stretches: Stretches, render: Study, homography: Floats) -> Floats:
+    """For each stretch and each of SLIPS, 0 to 1: how well the edges across it match the render's."""
     mapping = in_pixels(homography, reference.size, render.size)
-    other = _profiles(stretches.centre, stretches.normal, mapping, render)[2]
-    other -= other.mean(axis=1, keepdims=True)
-    own = stretches.profile
-    likeness = (own * other).sum(axis=1) / np.sqrt(
-        ((own**2).sum(axis=1) + 0.02) * ((other**2).sum(axis=1) + 0.02)
+    reach = int(SLIPS[-1])
+    own = stretches.profile[:, reach:-reach]
+    own = own - own.mean(axis=1, keepdims=True)
+    other = sliding_window_view(
+        _profiles(stretches.centre, stretches.normal, mapping, render)[2], own.shape[1], axis=1
+    )
+    spread = np.einsum("nok,nok->no", other, other) - np.einsum("nok->no", other) ** 2 / own.shape[1]
+    correlation = np.einsum("nok,nk->no", other, own) / np.sqrt(
+        ((own**2).sum(axis=1)[:, None] + 0.02) * (spread + 0.02)
     )
     # Cubed, so that a few exact matches beat many half ones.
-    return float(np.maximum(likeness, 0) ** 3 @ stretches.weight / max(stretches.weight.sum(), 3.0))
+    return np.maximum(correlation, 0) ** 3
 
 
 def _profiles(
@@ -110,7 +127,9 @@ def _slopes(position: Floats, normal: Floats) -> Floats:
     return np.stack([nx * x, nx * y, nx, ny * x, ny * y, ny, -outward * x, -outward * y], axis=1)
 
 
-def _solve(slopes: Floats, response: Floats, weight: Floats, step: Floats, reach: float) -> Floats:
+def _solve(
+    slopes: Floats, response: Floats, weight: Floats, step: Floats, reach: float, moves: Floats
+) -> Floats:
     """One round of expectation and maximisation; a stretch with no edge in reach has no say."""
     pull = response**2 * np.exp(-0.5 * ((OFFSETS - (slopes @ step)[:, None]) / reach) ** 2)
     total = pull.sum(axis=1) + 1e-9
@@ -118,4 +137,4 @@ def _solve(slopes: Floats, response: Floats, weight: Floats, step: Floats, reach
     scatter = pull @ OFFSETS**2 / total - target**2
     say = weight * total / (total + 0.15) / (1 + scatter / 8)
     normal_matrix = (slopes.T * say) @ slopes + np.diag(STIFFNESS * say.sum() * 0.3 + 0.02)
-    return np.linalg.solve(normal_matrix, slopes.T @ (say * target))
+    return moves @ np.linalg.solve(moves.T @ normal_matrix @ moves, moves.T @ slopes.T @ (say * target))

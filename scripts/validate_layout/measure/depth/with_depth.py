@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -53,7 +54,7 @@ def _weighed(measurement: Measurement, maps: DepthComparison, *, keep_furniture:
         _doubts(listed, keep_furniture=keep_furniture) for listed in (measurement.findings, findings)
     )
     score = _rescored(measurement.score, before, after)
-    return Measurement(score, measurement.framing, worst_first(findings), measurement.homography)
+    return replace(measurement, score=score, findings=worst_first(findings))
 
 
 def _joined(findings: list[Finding], sensed: Finding) -> list[Finding]:
