@@ -161,6 +161,14 @@ def test_characters_and_values_that_recur_did_not_move(old, new):
     assert not find_differences(table(old), table(new)).shifts
 
 
+def test_swapped_icons_moved():
+    old, new = (empty(300, 200, WHITE) for _ in range(2))
+    for page, places in ((old, (50, 110)), (new, (110, 50))):
+        for x, colour in zip(places, [(200, 40, 40, 255), (40, 90, 200, 255)], strict=True):
+            cv2.circle(page, (x, 80), 12, colour, cv2.FILLED)
+    assert sorted(each.dx for each in find_differences(old, new).shifts) == [-60, 60]
+
+
 def test_swapped_rows_moved():
     first, second = ["Oak table", "$825.00", "in stock"], ["Linen sofa", "$1,937.10", "sold out"]
     shifts = find_differences(table(first + second), table(second + first)).shifts

@@ -30,6 +30,8 @@ class Grades(Struct):
 
 
 class _Review(Struct):
+    judged_by: str
+    model: str | None
     shown: Literal["poster", "mockup"]
     reasons: dict[str, str]
 

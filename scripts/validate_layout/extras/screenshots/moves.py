@@ -17,7 +17,8 @@ from validate_layout.extras.screenshots.change import channel_change
 _NEAR = 8  # pixels around a match that belong to the same change
 _INK = 48  # of 255: lettering differs from its ground by more, the stripes of a table by less
 _TALLEST_LETTER = 64  # pixels: a heading at three times the usual pixel density
-_SEE_THROUGH = 0.15  # the ground shows in more of a bold letter's box, and in less of a button's
+_SOLID = 0.7  # a button or a round icon fills more of its box, and the boldest letter less
+_THICKEST_STROKE = 10  # pixels; one stroke of a letter is solid too
 # In letter heights:
 _WORD_SPACE = 1.3  # even in a fixed-width font; letters this close form a phrase
 _SHORT = 2  # one or two characters, which recur everywhere
@@ -97,8 +98,8 @@ class _Lettering:
         _, shapes, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         heights = stats[:, cv2.CC_STAT_HEIGHT]
         letters = ink & (heights <= _TALLEST_LETTER)[shapes]
-        is_opaque = ink[inner.at].mean() > 1 - _SEE_THROUGH
-        self.height = 0 if is_opaque else int(heights[shapes[self.moved & letters]].max(initial=0))
+        is_solid = ink[inner.at].mean() > _SOLID and min(box.width, box.height) > _THICKEST_STROKE
+        self.height = 0 if is_solid else int(heights[shapes[self.moved & letters]].max(initial=0))
         reach = np.ones((1, int(_WORD_SPACE * self.height) + 1), np.uint8)
         self.phrases = cv2.connectedComponents(cv2.dilate(letters.view(np.uint8), reach))[1] * letters
         self.touched = np.unique(self.phrases[self.moved & letters])
