@@ -57,7 +57,7 @@ def likeness(layer: Layer, truth: Layer) -> Likeness:
     difference = cv2.absdiff(layer.rgba[at], truth.rgba[at])
     difference &= truth.visible
     shared = cv2.sumElems(np.minimum(layer.alpha[at], truth.alpha[at]))[0]
-    # LayerD's 1e-8 is too small to show in a score, but it decides ties between flat layers.
+    # LayerD adds 1e-8 to the divisor. It is too small to show in a score, but it decides ties.
     rgb_l1 = cv2.norm(difference, cv2.NORM_L1) / (3 * 255) / (truth.pixels + 1e-8)
     return Likeness(rgb_l1, shared / (layer.weight + truth.weight - shared))
 

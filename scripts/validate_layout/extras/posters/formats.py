@@ -248,8 +248,9 @@ def _unquoted(value: Any, depth: int = 3) -> Any:
     elif isinstance(value, list) and depth:
         return [_unquoted(each, depth - 1) for each in value]
     elif isinstance(value, dict) and depth:
-        nested = (key for key in _NUMBER_FIELDS & value.keys() if isinstance(value[key], (str, list)))
-        return value | {key: _unquoted(value[key], depth - 1) for key in nested}
+        for key, each in value.items():
+            if key in _NUMBER_FIELDS and type(each) in (str, list):
+                value = value | {key: _unquoted(each, depth - 1)}
     return value
 
 

@@ -62,7 +62,7 @@ def is_move(match: Match, matches: Sequence[Match], pictures: tuple[Pixels, Pixe
     if all(_is_lost_in_change(match, matches, changed, arriving) for arriving in (False, True)):
         return False
     ends = [_Lettering(match, matches, pictures, changed, arriving) for arriving in (False, True)]
-    if any(end.height and end.is_torn_out() for end in ends):
+    if all(end.is_blank for end in ends) or any(end.height and end.is_torn_out() for end in ends):
         return False
     # A phrase that took another's place, and left its own to a third, is a value in a field.
     return not all(0 < end.phrase_count < _BLOCK and end.was_replaced() for end in ends)
@@ -91,9 +91,11 @@ class _Lettering:
         inner, changed = box.moved(-window.x0, -window.y0), changed[window.at]
         here, other = (pictures[side][window.at] for side in (arriving, not arriving))
         ground = np.full_like(here, _ground(here, inner))
-        ink = channel_change(here, ground) > _INK
+        contrast = channel_change(here, ground)
+        ink = contrast > _INK
         own = carried([match], window, arriving)
         self.moved = ink & own & changed
+        self.is_blank = not contrast[own].any()  # bare ground, such as a shortened word leaves
 
         _, shapes, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
         heights = stats[:, cv2.CC_STAT_HEIGHT]

@@ -24,9 +24,9 @@ from validate_layout.extras.plans.repair.tree import Lines
 
 STREET = -1
 PASSAGE = 0.6  # m kept clear in front of a street door, and on the way to it
-THROUGH_BEDROOM = 1.0  # m that a regrouped plan would rather move a wall than lead through a bedroom
-REOPENED = 1.5  # m: the price of prising open a court that was drawn, and that the rooms have filled
-UNGUARDED = 0.05  # m: a court door can be built over by the next solve, so a facade door wins a tie
+THROUGH_BEDROOM = 1.0  # m of wall movement that is worth it to avoid a way through a bedroom
+REOPENED = 1.5  # m: the cost of a door onto a courtyard that the proposal had and the rooms now fill
+UNGUARDED = 0.05  # m: the next solve may build over a courtyard door, so one in the facade wins a tie
 
 
 class Link(NamedTuple):

@@ -17,7 +17,7 @@ from validate_layout.extras.plans.repair.tree import Cut, Tree
 from validate_layout.extras.plans.repair.trial import Layout, Trial
 
 WORTH_A_TRY = 0.5  # m that a swap promises to save, summed over its rooms
-LEAST_BLAME = 0.05  # every room gets a turn in the end
+LEAST_BLAME = 0.05  # added so that even a room without faults is edited in the end
 
 
 class Edit(NamedTuple):

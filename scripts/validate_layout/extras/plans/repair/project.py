@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from validate_layout.extras.plans.model import Room
 from validate_layout.extras.plans.repair.tree import Forest, Tree, join
 
-SPLIT_DWELLING = 0.05  # m²: decides between cuts that are about equally clean
-WIDE_GAP = 0.01  # for each metre: a court is cut before the rooms around it
+SPLIT_DWELLING = 0.05  # m²: a small cost for parting a dwelling, which decides between equal cuts
+WIDE_GAP = 0.01  # a bonus for each metre of gap, so that the first cut runs through a courtyard
 
 
 def project(rooms: Sequence[Room], storeys: int) -> Forest:

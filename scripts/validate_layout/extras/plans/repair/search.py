@@ -15,11 +15,11 @@ from validate_layout.extras.plans.repair.target import aim_at, reads_as_a_plan
 from validate_layout.extras.plans.repair.tree import Forest, changed_cuts
 from validate_layout.extras.plans.repair.trial import Evaluator, Layout, OutOfBudget, Trial
 
-FIRST_ROUNDS, EDIT_ROUNDS, POLISH_ROUNDS = 8, 3, 2  # solves with doors, for one forest
-AS_DRAWN_SHARE = 0.3  # of the budget, before regrouping is tried
+FIRST_ROUNDS, EDIT_ROUNDS, POLISH_ROUNDS = 8, 3, 2  # how often one forest's doors are chosen and solved
+AS_DRAWN_SHARE = 0.3  # of the budget goes to the proposal's own arrangement before regrouping is tried
 PATIENCE = 25  # edits without progress before another start gets its turn
 NEARING = 40  # evaluations spent on bringing a working plan nearer
-CLOSE_ENOUGH = 0.5  # m of cost, below which rewiring has little to gain
+CLOSE_ENOUGH = 0.5  # m: a plan this near to the proposal is not worth rearranging
 
 
 def search(brief: Brief, proposal: Sequence[Room], rewire: bool, budget: int) -> tuple[Trial, int]:

@@ -17,12 +17,12 @@ from validate_layout.extras.plans.repair.target import Target
 from validate_layout.extras.plans.repair.tree import Forest
 from validate_layout.extras.plans.repair.walls import Solution, Walls
 
-# Everything is priced in metres.
-STRANDED = 2.0  # of shortfall, for a room that no door can reach
-UNSETTLED = 0.02  # of shortfall, for a plan that fails though its rows hold
-RESIZING = 3.0  # of displacement, for a room whose area changes by a factor of e
-AWKWARD = 4.0  # of displacement, for a room that regrouping leaves behind a bedroom
-EDIT = 0.02  # of mean displacement that an edit must save
+# Costs in metres, so that they add up with distances. The first two add to a plan's `fault`.
+STRANDED = 2.0  # for a room that no door can reach
+UNSETTLED = 0.02  # for a plan that the checker rejects though the solver met every constraint
+RESIZING = 3.0  # counted as displacement, for a room whose area changes by a factor of e
+AWKWARD = 4.0  # likewise, for a room that regrouping leaves behind a bedroom
+EDIT = 0.02  # the mean displacement that a change of the tree must save
 
 
 @dataclass(frozen=True)
