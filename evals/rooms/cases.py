@@ -42,6 +42,7 @@ class Case:
     render: Shot
     shell: str  # "kept" or "changed"
     changes: tuple[Change, ...]  # of the shell; for furniture_moved, of the piece
+    rooms: tuple[Room, Room]  # what the two pictures were drawn from
 
 
 Plan = tuple[Room, Room, Box | None]
@@ -74,7 +75,7 @@ def make_case(seed: int, kind: str, size: tuple[int, int] = SIZE, *, spare: bool
         render = _redrawn(rng, render)
     shell = "changed" if kind in (*FAULTS, "mirrored") else "kept"
     changes = (Change(kind.replace("_", " "), box),) if box else ()
-    return Case(f"{kind}-{seed}", kind, reference, render, shell, changes)
+    return Case(f"{kind}-{seed}", kind, reference, render, shell, changes, (before, after))
 
 
 def random_room(rng: Rng, aspect: float) -> Room:

@@ -16,6 +16,7 @@ from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_outputs
 from validate_layout.common.regions import Region, parse_region
 from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
+from validate_layout.model.tags import tags_typed
 from validate_layout.store.project import Project, find_project
 
 if TYPE_CHECKING:  # `--help` needs no library
@@ -92,6 +93,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     batches = parser.add_argument_group("batches")
     add_jobs_option(batches)
+    batches.add_argument(
+        "--tag", action="append", default=[], metavar="NAME=VALUE", help="keep this with each result"
+    )
+    batches.add_argument("--group-by", metavar="NAME", help="compare the renders by a tag, such as provider")
     batches.add_argument("--force", action="store_true", help="redo what has a saved result")
     batches.add_argument("--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
 
@@ -103,6 +108,7 @@ def run(args: argparse.Namespace) -> int:
     from validate_layout.run.hosted import reviewed
 
     _check_call(args)
+    tags = tags_typed(args.tag)
     # We keep the cores busy with whole pairs. OpenCV's own threads would spin on them, waiting for work.
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     # With a heap for each thread, as glibc makes them, a worker's memory creeps up over a long batch.
@@ -116,12 +122,19 @@ def run(args: argparse.Namespace) -> int:
         pairs = _project_pairs(args, project) if project else _pairs(args)
         if args.reference_depth or args.render_depth:
             pairs = with_named_depth(pairs, args.reference_depth, args.render_depth)
+        pairs = _tagged(pairs, tags)
         _guard(args, pairs, project)
         outcomes = validate_pairs(
             pairs, options, depth, jobs=args.jobs, dask_address=args.dask, ordered=ordered
         )
         delivery = Delivery(
-            account, project, as_json=args.json, csv=args.csv, report=args.report, client=args.client
+            account,
+            project,
+            as_json=args.json,
+            csv=args.csv,
+            report=args.report,
+            client=args.client,
+            group_by=args.group_by,
         )
         return delivery.deliver(reviewed(outcomes, options, account))
 
@@ -180,6 +193,13 @@ def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
         reference, *renders = [args.reference, *args.pictures] if args.reference else args.pictures
         pairs = loose_pairs(reference, renders, out)
     return [replace(pair, ignore=regions) if regions and isinstance(pair, Pair) else pair for pair in pairs]
+
+
+def _tagged(pairs: "list[Pair | Unusable]", tags: dict[str, str]) -> "list[Pair | Unusable]":
+    """A row's own tags win."""
+    from validate_layout.run.request import Pair
+
+    return [replace(p, tags=tags | p.tags) if tags and isinstance(p, Pair) else p for p in pairs]
 
 
 def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | Unusable]":

@@ -26,12 +26,22 @@ Matrix: TypeAlias = tuple[Row, Row, Row]
 _ONLY_AFTER_A_REVIEW = ("review", "reviews", "measured", "measured_findings", "reopened")
 
 
+class Origin(msgspec.Struct, frozen=True):
+    """What `fix` made a render from."""
+
+    render: str  # the name of its file
+    by: str  # "draft", or the fill model
+
+
 class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     schema: int = SCHEMA
     id: str = ""
     label: str = ""
     reference: str | None = None
     render: str | None = None
+    tags: dict[str, str] = {}
+    made_from: Origin | None = None
+    date: str = ""  # the day on which a saved result was measured
 
     # The verdict in force. Only `verdict.decide` sets these.
     overall: Verdict = "REVIEW"

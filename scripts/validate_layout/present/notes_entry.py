@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 
 from validate_layout.model.profile import DEFAULT_PROFILE
-from validate_layout.model.result import Result
+from validate_layout.model.result import Origin, Result
 from validate_layout.present.words import as_code, as_text, label_of, reviewer_of
 from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 
@@ -55,12 +55,18 @@ def _facts(result: Result, folder: Path) -> dict[str, str | None]:
     return {
         "Room": result.reference and as_code(_from(folder, result.reference)),
         "Render": result.render and as_code(_from(folder, result.render)),
+        "Made from": _origin(result.made_from) if result.made_from else None,
         "Evidence": "pictures and depth" if "depth" in result.evidence else "pictures only",
         "Looked at by": as_text(reviewer_of(result.review)) if result.review else "nobody; measured only",
         "Profile": as_text(result.profile) if result.profile != DEFAULT_PROFILE else None,
         "Must be kept": result.keep and as_text(", ".join(["the shell", *result.keep])) or None,
         "Change allowed in": "; ".join(map(as_code, regions)),
     }
+
+
+def _origin(origin: Origin) -> str:
+    how = "mended locally" if origin.by == "draft" else f"inpainted by {as_text(origin.by)}"
+    return f"{as_code(origin.render)}, {how}"
 
 
 def _rows(result: Result) -> list[tuple[str, str, str]]:

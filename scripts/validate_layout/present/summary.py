@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ CSV_COLUMNS = (
     *("id", "overall", "layout_score", "findings", "recommendation", "prompt_hint", "framing", "basis"),
     *("gate", "layout_verdict", "reviewed_by", "ssim_score", "ssim_verdict", "depth_ssim", "edge_iou"),
     *("pixels_changed_pct", "reference", "render", "findings_picture", "result_file", "warnings", "error"),
-    *("label", "looked", "profile", "unedited"),
+    *("label", "looked", "profile", "unedited", "date"),
 )
 _FINDINGS_SHOWN = 3
 
@@ -79,6 +80,11 @@ def describe_briefly(result: Result) -> str:
     return _block(result, lines + (_next_steps(result) if result.overall != "PASS" else []))
 
 
+def csv_columns(rows: Iterable[dict[str, Any]]) -> list[str]:
+    """The fixed ones, then one for each tag."""
+    return [*CSV_COLUMNS, *sorted({column for row in rows for column in row if column.startswith("tag_")})]
+
+
 def csv_row(result: Result | Unusable) -> dict[str, Any]:
     if isinstance(result, Unusable):
         return result.to_dict()
@@ -88,6 +94,7 @@ def csv_row(result: Result | Unusable) -> dict[str, Any]:
         "framing": result.framing.kind,
         "reviewed_by": result.review and result.review.by,
         "warnings": "; ".join(result.warnings),
+        **{f"tag_{name}": value for name, value in result.tags.items()},
     }
 
 

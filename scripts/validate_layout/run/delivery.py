@@ -10,6 +10,7 @@ from validate_layout.common.fal import Account
 from validate_layout.common.tables import write_table
 from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
+from validate_layout.present.groups import Groups
 from validate_layout.run.project_results import current_results
 from validate_layout.run.request import Outcome
 from validate_layout.run.settle import noted, settled
@@ -27,11 +28,13 @@ class Delivery:
         csv: Path | None,
         report: Path | None,
         client: bool,
+        group_by: str | None = None,
     ) -> None:
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
         self._notes = NotesFile(project.notes) if project and project.is_writable else None
         self._tally = summary.Tally()
+        self._groups = Groups(group_by) if group_by else None
         # A long batch keeps a short row for each render, and whole results only for a report.
         self._standings: list[ranking.Standing] = []
         self._csv_rows: list[dict[str, Any]] = []
@@ -52,7 +55,7 @@ class Delivery:
             if self._account.online:
                 console.tell(self._account.summary())
         if self._csv:
-            write_table(self._csv, summary.CSV_COLUMNS, self._csv_rows)
+            write_table(self._csv, summary.csv_columns(self._csv_rows), self._csv_rows)
         if self._report:
             from validate_layout.present.report import write_room_report
 
@@ -70,6 +73,8 @@ class Delivery:
         if isinstance(result, Result):
             result = self._final(result)
             self._standings.append(ranking.standing_of(result))
+            if self._groups:
+                self._groups.add(result)
             for warning in result.warnings:
                 if warning not in self._warned:
                     self._warned.add(warning)
@@ -97,6 +102,8 @@ class Delivery:
     def _sum_up(self) -> None:
         if tables := ranking.ranked_tables(self._standings):
             self._say(f"\n{tables}\n")
+        if self._groups and self._standings:
+            self._say(f"\n{self._groups.table()}\n")
         if self._project and self._standings:
             others = current_results(self._project, but={standing.render for standing in self._standings})
             standings = [*self._standings, *map(ranking.standing_of, others)]

@@ -1,7 +1,7 @@
 """`validate_layout()`: the check for files, with pictures and a saved result."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named
 from validate_layout.model.question import question_of
 from validate_layout.model.request import regions_of
 from validate_layout.model.result import Unusable
+from validate_layout.model.tags import tags_of
 from validate_layout.run.depth.pairs import PairDepth
 from validate_layout.run.hosted import reviewed
 from validate_layout.run.pair import validate_pair
@@ -48,6 +49,7 @@ def validate_layout(
     profile: str = DEFAULT_PROFILE,
     keep: str | Iterable[str] = (),
     require_review: bool = False,
+    tags: Mapping[str, str | float] | None = None,
 ) -> dict[str, Any]:
     """Judge a render against the room's photo, and return the result in plain Python types.
 
@@ -58,6 +60,8 @@ def validate_layout(
     With FAL_KEY set and without `offline`, missing depth maps are fetched from fal.ai at a charge, and
     standard error says so.
     """
+    if not isinstance(tags, Mapping | None):
+        raise InputError(f'tags takes a dict, such as {{"provider": "gemini"}}, not {tags!r}')
     kept = [*aspects_named(keep), *["furniture"] * bool(keep_furniture)]
     question = question_of(
         profile, kept, gate=gate, threshold=threshold, img2img=img2img, require_review=require_review
@@ -73,6 +77,7 @@ def validate_layout(
         ignore=tuple(regions),
         reference_depth=_path(reference_depth, "reference_depth") if reference_depth else None,
         render_depth=_path(render_depth, "render_depth") if render_depth else None,
+        tags=tags_of(tags or {}),
     )
     with Account(offline=offline, max_calls=max_fetches) as account:
         depth = PairDepth(account, depth_model, required=require_depth)

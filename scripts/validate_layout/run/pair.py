@@ -1,5 +1,7 @@
 """One pair, from its files to its saved result. This is what a worker runs."""
 
+import dataclasses
+import datetime
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -27,6 +29,7 @@ def validate_pair(options: Options, pair: Pair) -> Outcome:
     wanted = {"all": list(PICTURES), "findings": [FINDINGS_PICTURE], "none": []}[options.images]
     earlier = results.earlier_result(result_file)
     fingerprint = results.fingerprint(request)
+    pair = _with_what_was_said(pair, earlier, request)
 
     if earlier and not options.force and _still_holds(earlier, fingerprint, pair):
         there = {key: path for key, path in paths.items() if getattr(earlier, key) and _is_whole(path)}
@@ -60,6 +63,7 @@ def _measured(pair: Pair, request: Request, fingerprint: str, paths: dict[str, P
 
         write_png(paths[DEPTH_PICTURE], draw_depth(*measured.maps, measured.measurement))
     result = replace(_in_place(measured.result, pair, request, paths), fingerprint=fingerprint)
+    result = replace(result, date=datetime.date.today().isoformat())
     result = decide(result, Reviews(result).all())
     if FINDINGS_PICTURE in paths:
         write_png(paths[FINDINGS_PICTURE], measured.draw(result))
@@ -80,6 +84,15 @@ def _request(pair: Pair, options: Options) -> Request:
     )
 
 
+def _with_what_was_said(pair: Pair, earlier: Result | None, request: Request) -> Pair:
+    """A render's tags and origin outlast a run that gives none, but not a new picture under its name."""
+    if earlier is None or earlier.render_sha256 != request.render_sha256:
+        return pair
+    return dataclasses.replace(
+        pair, tags=earlier.tags | pair.tags, made_from=pair.made_from or earlier.made_from
+    )
+
+
 def _still_holds(earlier: Result, fingerprint: str, pair: Pair) -> bool:
     """Maps that could not be read last time are tried again, since now that may be an error."""
     is_same = earlier.fingerprint == fingerprint and earlier.layout_verdict is not None
@@ -97,6 +110,8 @@ def _in_place(result: Result, pair: Pair, request: Request, pictures: Mapping[st
         label=pair.label or pair.id,
         reference=str(pair.reference),
         render=str(pair.render),
+        tags={name: value for name, value in pair.tags.items() if value},
+        made_from=pair.made_from,
         ignore=request.ignore_as_json,
         require_review=request.question.require_review,
         reference_depth=maps[0] and str(maps[0]),

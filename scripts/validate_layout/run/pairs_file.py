@@ -12,6 +12,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.files import absolute, path_from_text, read_text
 from validate_layout.common.tables import column_name, parse_table
 from validate_layout.model.result import Unusable
+from validate_layout.model.tags import tags_of
 from validate_layout.run.request import Pair
 
 _REQUIRED = ("reference", "render")
@@ -107,7 +108,14 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
         out or render.parent,
         reference_depth=paths["reference_depth"],
         render_depth=paths["render_depth"],
+        tags=_tags(record),
     )
+
+
+def _tags(record: Mapping[str, Any]) -> dict[str, str]:
+    """The other columns and, in JSON, the members of a `tags` object."""
+    others = {name: value for name, value in record.items() if name not in ("id", *_PATHS)}
+    return tags_of(others | (record["tags"] if isinstance(record.get("tags"), dict) else {}))
 
 
 def _path(folder: Path, value: Any) -> Path | None:

@@ -8,7 +8,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.regions import Region
 from validate_layout.model.question import Question
 from validate_layout.model.request import checked_near
-from validate_layout.model.result import Result, Unusable
+from validate_layout.model.result import Origin, Result, Unusable
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class Pair:
     maps: tuple[Path, Path] | None = None  # the reference's and the render's, once both are found
     depth_warnings: tuple[str, ...] = ()  # from looking for them
     notes: Path | None = None
+    tags: dict[str, str] = field(default_factory=dict)  # an empty value takes an earlier tag away
+    made_from: Origin | None = None
     remarks: tuple[str, ...] = ()  # for the user's eyes, such as how the reference was chosen
 
 

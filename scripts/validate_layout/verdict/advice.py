@@ -6,12 +6,19 @@ from validate_layout.model.finding import DOUBTFUL, Finding
 from validate_layout.model.measurement import Verdict
 from validate_layout.model.question import USUAL_THRESHOLD
 from validate_layout.model.result import Result
+from validate_layout.model.tags import amount
 from validate_layout.verdict import measured_words, seen_words
+from validate_layout.verdict.cause import Cause, cause_of, faults_among
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
-_STRENGTH = "Raise the control strength and render again."
-_DEPTH = "Add a depth control, or raise its strength, and render again."
+USUAL_STRENGTH = 0.7  # Stability's default for structure control, which ends at 1
+_BY_CAUSE: dict[Cause, str] = {
+    "element": "Mend that place with `validate-layout fix`, which keeps the rest, or render again.",
+    "walls": "Render again: inpainting can't put walls or a ceiling back.",
+    "viewpoint": "Render again, with the photo as the picture to edit and not as a style reference.",
+    "finish": "Mend that place with `validate-layout fix`, or render again.",
+}
 _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
     "mirrored": "Flip the render left to right and validate it again.",
@@ -19,9 +26,6 @@ _BY_KIND = {
     "several_frames": "Save the frame that matters as a picture of its own, and validate that.",
     "out_of_view": "Keep the aspect ratio of the reference and render again.",
     "too_little_structure": "Use a sharper or wider photo, with a corner and the ceiling line in it.",
-    "structure_lost": _STRENGTH,
-    "structure_added": _STRENGTH,
-    "lines_differ": _STRENGTH,
 }
 _MOST_SENTENCES = 4
 
@@ -30,9 +34,11 @@ def after_measuring(verdict: Verdict, findings: Sequence[Finding], result: Resul
     if verdict == "PASS":
         return _passed("The layout is kept: go on to refine or upscale.", result)
     if verdict == "FAIL":
-        return remedy(findings)
+        return remedy(findings, result)
     unsure = "Measuring can't tell. Have it looked at"
-    return f"{unsure}. If the room did change, {_lower(remedy(findings))}" if findings else f"{unsure}."
+    return (
+        f"{unsure}. If the room did change, {_lower(remedy(findings, result))}" if findings else f"{unsure}."
+    )
 
 
 def after_ssim(verdict: Verdict, result: Result) -> str:
@@ -44,7 +50,7 @@ def after_ssim(verdict: Verdict, result: Result) -> str:
         return get_recommendation(ssim)
     if verdict == "FAIL":
         below = f"{name} {ssim:.4f} is below the threshold of {result.threshold:g}"
-        return f"{below}. Raise control_strength and render again."
+        return f"{below}. Render again. {by_tool('walls', result)}"
     bound = "the threshold" if result.threshold_given else "the img2img threshold"
     return f"Acceptable: {name} {ssim:.4f} meets {bound} of {result.threshold:g}."
 
@@ -61,8 +67,8 @@ def after_a_look(verdict: Verdict, findings: Sequence[Finding], result: Result) 
     if verdict == "REVIEW":
         return "The review left it open. Show both pictures to the user, and record what they decide."
     if findings[0].what is not None:
-        return "The layout is kept, but something else that had to stay has changed. Render again."
-    return "The review found the layout changed. Render again with stronger structure control."
+        return f"The layout is kept, but something else had to stay too. {remedy(findings, result)}"
+    return f"The review found the layout changed. {remedy(findings, result)}"
 
 
 def after_a_decision(verdict: Verdict) -> str:
@@ -71,9 +77,30 @@ def after_a_decision(verdict: Verdict) -> str:
     return "The user rejected this render. Render again, with their reason in the prompt."
 
 
-def remedy(findings: Sequence[Finding]) -> str:
-    """For the worst of some measured findings."""
-    return _BY_KIND.get(findings[0].kind, _DEPTH) if findings else _DEPTH
+def remedy(findings: Sequence[Finding], result: Result) -> str:
+    """`findings` come worst first."""
+    if findings and findings[0].kind in _BY_KIND:
+        return _BY_KIND[findings[0].kind]
+    cause = cause_of(faults_among(findings), result.framing)
+    return f"{_BY_CAUSE[cause]} {by_tool(cause, result)}"
+
+
+def by_tool(cause: Cause, result: Result) -> str:
+    """How to render again. A `control_strength` tag tells that the tool has one, and where it stood."""
+    if cause == "finish":
+        return "Structure control holds no finishes, so say in the prompt what must stay, or mask it."
+    given = amount(result.tags.get("control_strength", ""))
+    # A small step for one element, since each step also takes away from the new style.
+    step = 0.1 if cause == "element" else 0.2
+    control = "" if cause == "element" else " on a depth map"
+    if given is None:
+        return (
+            f"With structure control, try control_strength {USUAL_STRENGTH + step:g}{control}; "
+            "with a prompt-only editor, say in the prompt what must stay."
+        )
+    if given[0] >= 1:
+        return f"control_strength was already {given[0]:g}, so try another seed or another provider."
+    return f"Try control_strength {min(given[0] + step, 1):g}{control}, in place of {given[0]:g}."
 
 
 def prompt_hint(findings: Sequence[Finding]) -> str:

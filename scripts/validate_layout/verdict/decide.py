@@ -82,7 +82,7 @@ def _by_measuring(result: Result) -> _Ruling:
     findings, verdict = result.findings_as_measured, result.layout_verdict or "REVIEW"
     fails_ssim = result.ssim_verdict == "FAIL" and result.question.least_ssim is not None
     if bars := _bars(result):
-        return _Ruling(_worst(_verdict_of(bars), verdict), findings, advice.remedy(bars))
+        return _Ruling(_worst(_verdict_of(bars), verdict), findings, advice.remedy(bars, result))
     if result.gate == "ssim" or (fails_ssim and verdict != "FAIL"):
         verdict = "FAIL" if fails_ssim else "PASS"
         return _Ruling(verdict, findings, advice.after_ssim(verdict, result))
