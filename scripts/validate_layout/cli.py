@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -13,13 +14,14 @@ from pathlib import Path
 from validate_layout import __version__
 from validate_layout.common import console, dependencies
 from validate_layout.common.errors import InputError, describe
+from validate_layout.common.files import is_picture_name
 
 COMMANDS = {
     "validate": "judge renders against the room's photo",
     "preflight": "say what a project has and what to do next",
     "fetch-depth": "fetch depth maps from fal.ai",
     "append-notes": "add saved results to a notes file",
-    "review": "get and record a blind second opinion",
+    "review": "have renders looked at blind, and record decisions",
     "scene-metrics": "tell whether a capture shows anything",
     "compare-screenshots": "locate the differences between screenshots",
     "eval-posters": "score poster layouts",
@@ -107,6 +109,9 @@ def _report(problem: str) -> None:
 
 def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
     """File names may follow options, except where argparse can't do that: with subcommands."""
+    words = sys.argv[1:] if argv is None else argv
+    # `-v2.jpg` is a picture, not an option.
+    argv = [f"./{word}" if re.match(r"-(?!-)", word) and is_picture_name(word) else word for word in words]
     try:
         return parser.parse_intermixed_args(argv)
     except TypeError:

@@ -3,9 +3,13 @@
 import argparse
 import importlib
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -37,7 +41,7 @@ def commands_in(page):
     for line in lines + re.findall(r"`(python3? [^`\n]+)`", text):
         for part in re.split(r" (?:&&|\|) ", line.strip().removeprefix("$ ")):
             if call := CALL.fullmatch(part):
-                name, words = call[1], shlex.split(call[2].split(" > ")[0], comments=True)
+                name, words = call[1], shlex.split(re.split(" > | <<", call[2])[0], comments=True)
                 if name is None:
                     name = words.pop(0).replace("-", "_") if words[0] in cli.COMMANDS else "validate"
                 yield name, words
@@ -69,7 +73,7 @@ def filled_in(words, root):
             word = project.name
         elif word.endswith("_result.json"):
             word = result
-        elif word in ("ANSWER", "answer.json"):
+        elif word in ("ANSWER", "answer.json", "-"):
             folder = review.packet_for(review.open_result(result)).folder
             word = root / "answer.json"
             word.write_text(json.dumps(studio.answer_to(text_of(folder / "prompt.md"))))
@@ -122,7 +126,7 @@ def test_the_skill_keeps_a_projects_page_and_diff_files_in_that_project(tmp_path
 
 
 def test_the_options_that_the_skill_names_exist(script):
-    known = script("validate", "--help").stdout + script("review", "decide", "--help").stdout
+    known = script("validate", "--help").stdout + script("review", "--help").stdout
     named = set(re.findall(r"--[a-z][a-z-]+", text_of(PAGES[0]) + text_of(REPOSITORY / "docs/review.md")))
     assert {option for option in named if option not in known} == set()
 
@@ -141,3 +145,20 @@ def test_the_plugin_has_the_packages_version_and_the_evals_their_files():
     assert json.loads(text_of(REPOSITORY / ".claude-plugin/plugin.json"))["version"] == __version__
     evals = json.loads(text_of(REPOSITORY / "evals/evals.json"))["evals"]
     assert all((REPOSITORY / name).is_file() for case in evals for name in case.get("files", ()))
+
+
+def test_the_users_words_and_file_names_pass_through_the_skills_commands_whole(tmp_path):
+    project = studio.make_project(tmp_path)
+    render = (project / "renders/japandi.png").rename(project / "renders/-Ann's $5k `plan`.png")
+    words = 'Ann OKed the $5,000 wall, see `plan B`; it\'s "fine"'
+    values = {"PROJECT": project.name, "RENDER": render.name, "WORDS": words}
+    values["RESULT"] = str(render.with_name(f"diff_{render.stem}_result.json"))
+    lines = text_of(PAGES[0]).splitlines()
+    for start in ("validate.py\" --project 'PROJECT' 'RENDER'", 'review.py" decide'):
+        (line,) = (line for line in lines if start in line)
+        line = re.sub("|".join(values), lambda found: values[found[0]].replace("'", "'\\''"), line)
+        env = {**os.environ, "CLAUDE_SKILL_DIR": str(REPOSITORY)}
+        subprocess.run(
+            line.replace("python3", shlex.quote(sys.executable), 1), shell=True, cwd=tmp_path, env=env
+        )
+    assert json.loads(text_of(Path(values["RESULT"])))["review"]["reason"] == words

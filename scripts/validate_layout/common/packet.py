@@ -24,6 +24,7 @@ from validate_layout.common import files
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
+from validate_layout.common.files import resolved
 
 
 @dataclass(frozen=True)
@@ -201,7 +202,7 @@ def open_key(result_path: Path, answer: Mapping[str, Any], answer_path: Path) ->
     except (KeyError, TypeError, ValueError):
         raise InputError.about(path, "is damaged; make a new packet") from None
     for name, expected in key.hashes.items():
-        require_unchanged((result_path.resolve().parent / name).resolve(), expected)
+        require_unchanged(resolved(resolved(result_path).parent / name), expected)
     return key
 
 
@@ -217,6 +218,6 @@ def _key_path(result_path: Path, packet_id: str) -> Path:
 def _from_result(result_path: Path, picture: Path) -> str:
     """Relative where it can be, so that a project may move while a review is open."""
     try:
-        return os.path.relpath(picture.resolve(), result_path.resolve().parent)
+        return os.path.relpath(resolved(picture), resolved(result_path).parent)
     except ValueError:  # another drive
-        return str(picture.resolve())
+        return str(resolved(picture))

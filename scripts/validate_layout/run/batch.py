@@ -10,7 +10,7 @@ from pathlib import Path
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account
-from validate_layout.common.files import remove_abandoned_parts
+from validate_layout.common.files import remove_abandoned_parts, resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth, on_shared_storage
 from validate_layout.run.pair import validate_pair
@@ -41,7 +41,7 @@ def validate_pairs(
     def named(pair: Pair | Unusable) -> Pair | Unusable:
         if isinstance(pair, Unusable):
             return pair
-        folder = pair.out.resolve()
+        folder = resolved(pair.out)
         if folder not in names:
             names[folder] = Names(pair.out)
         name = names[folder].claim(pair.id, pair.reference, pair.render)

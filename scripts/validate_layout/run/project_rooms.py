@@ -7,6 +7,7 @@ from typing import Literal
 
 from validate_layout.common import console
 from validate_layout.common.batch import Failure
+from validate_layout.common.files import resolved
 from validate_layout.run.room_names import rooms_named
 from validate_layout.store.project import Project
 from validate_layout.store.settings import Settings
@@ -60,7 +61,7 @@ def renders_of_room(
 ) -> dict[Path, Found]:
     """For `--reference` with no render named: all that are not known to be of another room."""
     everything = dict.fromkeys(renders, Found(reference))
-    if reference.resolve() not in [path.resolve() for path in project.references()]:
+    if resolved(reference) not in [resolved(path) for path in project.references()]:
         return everything
     found = find_rooms(project, settings, renders, jobs, afresh=True)
     sure = {render: room for render, room in found.items() if room.how in ("named", "matched")}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from validate_layout.common.files import resolved
 from validate_layout.common.locks import locked
 from validate_layout.model.result import Result
 from validate_layout.model.review import Review
@@ -51,7 +52,7 @@ def with_review(result: Result, review: Review) -> Result:
 
 def noted(result: Result, notes: NotesFile) -> Result:
     """Settled once more under the notes' lock, so that the last entry is right even with two runs."""
-    with locked(notes.path.resolve().parent) if notes.path.parent.is_dir() else nullcontext():
+    with locked(resolved(notes.path).parent) if notes.path.parent.is_dir() else nullcontext():
         result = settled(result)
         notes.append(entry_key(result), entry_text(result, notes.path.parent))
     return result

@@ -6,7 +6,7 @@ from io import FileIO
 from pathlib import Path
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute, encoding_of
+from validate_layout.common.files import absolute, encoding_of, resolved
 from validate_layout.common.locks import locked
 
 _MARK = "<!-- validate-layout {} -->"
@@ -33,7 +33,7 @@ class NotesFile:
         An entry that `is_outdated` is added only if the notes never had it.
         """
         try:
-            with locked(self.path.resolve().parent), FileIO(self.path, "a+") as file:
+            with locked(resolved(self.path).parent), FileIO(self.path, "a+") as file:
                 if _state(file) != self._seen_state:
                     self._read(file)
                 # The mark comes last: an entry that a power cut shortens is written again.

@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from validate_layout.common import files
+from validate_layout.common.files import resolved
 from validate_layout.look.key import Key
 from validate_layout.model.result import Result
 from validate_layout.store.file_names import STATE_FOLDER
@@ -46,10 +47,10 @@ def save_packet(packet: "Packet", result: Result) -> SavedPacket:
         files.write_bytes(folder / name, data)
     files.write_text(folder / "prompt.md", packet.prompt)
     try:  # relative, so that a project may move while a review is open
-        place = os.path.relpath(folder.resolve(), key_file.parent.resolve())
+        place = os.path.relpath(resolved(folder), resolved(key_file.parent))
     except ValueError:  # on another drive
         place = str(folder)
-    saved = SavedPacket(replace(packet.key, folder=place), key_file.parent.resolve() / key_file.name)
+    saved = SavedPacket(replace(packet.key, folder=place), resolved(key_file.parent) / key_file.name)
     _write(saved.key, key_file)
     return saved
 
@@ -57,7 +58,7 @@ def save_packet(packet: "Packet", result: Result) -> SavedPacket:
 def open_packets(result: Result, id: str = "") -> list[SavedPacket]:
     """Those made from this result's file, or the one with this id. Its pictures may have changed since."""
     start = _key_file(result, "")
-    folder = start.parent.resolve()
+    folder = resolved(start.parent)
     if id:
         paths = [folder / f"{start.name}{id}"] if id.isalnum() else []
     else:

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
+from validate_layout.common.files import resolved
 from validate_layout.common.locks import locked
 from validate_layout.common.regions import Region, checked_box
 from validate_layout.model.profile import aspects_named, profile_named
@@ -124,7 +125,7 @@ class Settings:
     def key_of(self, path: Path) -> str:
         """Relative where it can be, so that the project can move."""
         folder = self.path.parent
-        for inner, outer in ((path, folder), (Path(os.path.realpath(path)), folder.resolve())):
+        for inner, outer in ((path, folder), (resolved(path), resolved(folder))):
             if inner.is_relative_to(outer):
                 return inner.relative_to(outer).as_posix()
         return path.as_posix()
@@ -148,7 +149,7 @@ class Settings:
             yield self._json
             self.values = self._checked(self._json)
             if self._writable and self._json != before:
-                files.write_json(self.path.resolve(), {"schema": SCHEMA, **self._json})
+                files.write_json(resolved(self.path), {"schema": SCHEMA, **self._json})
 
     def _read(self) -> Any:
         return files.read_json(self.path) if self.path.exists() and files.read_text(self.path).strip() else {}

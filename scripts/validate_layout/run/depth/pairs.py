@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, cache
+from validate_layout.common.files import resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.request import Pair
 from validate_layout.store.project import Project, project_around
@@ -127,7 +128,7 @@ def _missing(pair: Pair) -> str:
 def _slot(reference: Path, project: Project | None) -> Path | None:
     """A project's photo has its map there, also when it is named as a loose file."""
     home = project or project_around(reference)
-    if home and reference.parent.resolve() == home.references_folder.resolve():
+    if home and resolved(reference.parent) == resolved(home.references_folder):
         return home.depth_map(reference) or home.depth_map_place(reference)
     if project is None:
         return None
