@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from tests.paths import SCRIPTS
-from validate_layout.store.project import find_project
+from validate_layout.run.room_names import rooms_named
+from validate_layout.store.project import Project, find_project
 
 
 def settings_of(project):
@@ -207,3 +208,74 @@ def test_help_and_preflight_load_no_picture_library(project, words):
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "validate_layout.cli" in loaded
     assert not loaded & {"cv2", "numpy", "PIL"}
+
+
+@pytest.mark.parametrize(
+    ("render", "room"),
+    [
+        ("kitchen_dark.jpg", "kitchen_before"),
+        ("kitchen/v1.jpg", "kitchen_before"),
+        ("japandi/Living Room 2.png", "living-room"),
+        ("livingroom_v2.png", "living-room"),
+        ("modernLiving.png", "living-room"),
+        ("bedroom_v2.png", "bedroom"),
+        ("master_bedroom_v1.png", "Master Bedroom"),
+        ("sejour-clair.png", "séjour"),
+        ("2/a.png", "2"),
+        ("kitchenette_v2.png", None),
+    ],
+)
+def test_a_room_is_read_off_a_renders_name(render, room):
+    names = ("kitchen_before", "living-room", "bedroom", "Master Bedroom", "séjour", "2")
+    found = rooms_named(Path(render), [Path(f"{name}.jpg") for name in names])
+    assert [path.stem for path in found] == ([room] if room else [])
+
+
+def test_names_come_before_likeness_and_two_v1s_are_told_apart(command, two_rooms, put):
+    for name in ("attic/v1.png", "living room/v1.png"):
+        put("tinted", two_rooms / "renders" / name)
+    out = command("--project", "flat", "--no-images", "--jobs", 1).out
+    assert "attic/v1.png against attic.webp" in out and "| attic/v1 |" in out and "| living room/v1 |" in out
+
+
+def test_a_reference_for_all_is_no_lasting_claim_on_unclear_renders(validate, project, put):
+    put("room", project / "references/twin.png")
+    put("restyled", project / "renders/second.png")
+    for room in ("twin.png", "Living Room.PNG"):
+        run = validate("--project", "flat", "--reference", room, "--no-images")
+        assert [Path(result["reference"]).name for result in run.results] == [room] * 2
+    assert {result["overall"] for result in validate("--project", "flat").results} == {"ERROR"}
+
+
+def test_photos_of_one_stem_do_not_share_a_depth_map(command, project, put):
+    put("other_room", project / "references/Living Room.jpg")
+    depth_map = put("black", project / "references/preprocessed/Living Room/depth_map.png")
+    assert command("preflight", "--json").result["depth_maps"] == {}
+    depth_map.with_name("metadata.json").write_text('{"source_image": "references/Living Room.jpg"}')
+    assert [Path(photo).suffix for photo in command("preflight", "--json").result["depth_maps"]] == [".jpg"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes links")
+def test_whatever_is_not_judged_is_named(validate, project, put):
+    put("black", project / "renders/Diff_lighting.png")
+    (project / "renders/linked").symlink_to(put("black", "elsewhere/b.png").parent)
+    (project / "renders/loop.png").symlink_to("loop.png")
+    run = validate("--project", "flat", "--no-images")
+    assert {r["id"]: r["overall"] for r in run.results} == {"loop": "ERROR", "warm_v2": "PASS", "b": "FAIL"}
+    assert "Diff_lighting.png: not judged" in run.err
+    assert len(validate("--project", "flat", "warm_v2", "Diff_lighting.png", "--no-images").results) == 2
+
+
+def test_a_read_only_project_gets_its_verdicts_with_out(validate, project, monkeypatch):
+    monkeypatch.setattr(Project, "is_writable", False)  # root may write anywhere
+    before = sorted(project.rglob("*"))
+    run = validate("--project", "flat", "--out", "out", "--ignore", "0,0,0.1,0.1")
+    assert (run.status, len(run.result["ignore"]), "read-only" in run.err) == (0, 1, True)
+    assert sorted(project.rglob("*")) == before
+
+
+@pytest.mark.parametrize("name", ["notes.md", "validate-layout.json", "brief.md"])
+def test_no_table_replaces_a_file_of_the_project(validate, project, name):
+    (project / "brief.md").write_text("Keep the window.")
+    run = validate("--project", "flat", "--csv", project / name)
+    assert (run.status, run.out, "would replace" in run.err) == (2, "", True)

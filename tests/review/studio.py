@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from PIL import Image
 
@@ -53,3 +54,17 @@ def window_only_in(label):
     boxes = {side: WINDOW if side == label else None for side in "AB"}
     window = {"kind": "window", "name": "window on the left wall", "state": f"only in {label}", **boxes}
     return {"elements": [window], "shell": "different", "reason": f"Only [{label}] has the window."}
+
+
+def photo_label(packet):
+    """Which of A and B is the photo, by the key. `packet` is a line of `review.py packet --json`."""
+    result, id = Path(packet["result"]), Path(packet["folder"]).name
+    roles = json.loads(result.with_name(f"{result.stem}.key-{id}").read_text("utf-8"))["roles"]
+    return "A" if roles["A"] == "reference" else "B"
+
+
+def answered(packet, /, **changes):
+    """Saves an answer in the packet, and returns its path."""
+    answer = answer_to(Path(packet["prompt"]).read_text("utf-8"), **changes)
+    Path(packet["answer"]).write_text(json.dumps(answer))
+    return Path(packet["answer"])

@@ -1,5 +1,6 @@
 import json
 import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,8 @@ COLOURS = {"old": (200, 0, 0), "new": (0, 0, 200)}
 
 
 @pytest.fixture
-def pictures(tmp_path):
+def pictures(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     (tmp_path / "job").mkdir()
     made = []
     for role, colour in COLOURS.items():
@@ -32,11 +34,11 @@ def key_for(folder, answer):
     return packets.open_key(folder / "r.json", answer, Path("answer.json"))
 
 
-def test_both_orders_occur_and_the_key_tells_which(pictures, tmp_path):
+def test_both_orders_occur_and_the_key_tells_which(pictures):
     orders = set()
     place = Place("control", ((0, 0, 0.5, 0.5), (2, 2, 3, 3)))
-    for seed in "abcdefgh":
-        made = packets.write_packet(tmp_path / seed, tmp_path / "r", pictures, "", places=[place], seed=seed)
+    for _ in range(30):
+        made = make(pictures, places=[place])
         orders.add(made.key.roles["A"])
         sheet = Image.open(made.folder / "places-1.png")
         for label, x in (("A", 100), ("B", sheet.width - 300)):

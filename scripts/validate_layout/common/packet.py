@@ -1,11 +1,11 @@
-"""A folder for a reviewer who knows nothing, and the key that undoes its blinding.
+"""A side job's folder for a reviewer who knows nothing, and the key that undoes its blinding.
 
     packet = make_packet(result_path, [Picture("old", ...), Picture("new", ...)], prompt, places=...)
     answer = read_answer(answer_path)
     key = open_key(result_path, answer, answer_path)   # refuses if a picture has changed
     key.roles["A"]                                     # "old" or "new"
 
-The folder holds `A`, `B` (as many as there are pictures), `blend`, `places-N` and `prompt.md`.
+The folder holds `A`, `B` (as many as there are pictures), `places-N` and `prompt.md`.
 In the prompt, `$packet` becomes the packet's id, which the answer should repeat under `"packet"`,
 `$files` a list of the picture files, and `$places` the number of places.
 """
@@ -77,48 +77,24 @@ def make_packet(
     prompt: str,
     *,
     places: Sequence[Place] = (),
-    blend: Pixels | None = None,
-    lossless: bool = True,
 ) -> Packet:
     """Write a packet to a new temporary folder, and its key beside the result."""
-    folder = Path(tempfile.mkdtemp(prefix="look-"))
-    packet = write_packet(
-        folder, result_path, pictures, prompt, places=places, blend=blend, lossless=lossless
-    )
-    files.write_json(_key_path(result_path, packet.key.id), {"schema": 1, **asdict(packet.key)})
-    return packet
-
-
-def write_packet(
-    folder: Path,
-    result_path: Path,
-    pictures: Sequence[Picture],
-    prompt: str,
-    *,
-    places: Sequence[Place] = (),
-    blend: Pixels | None = None,
-    lossless: bool = True,
-    seed: str | None = None,
-) -> Packet:
-    """The folder alone, with its key in memory. One `seed` always gives the same packet."""
     from validate_layout.common import packet_sheets
 
-    chance = random.Random(seed)
+    folder, chance = Path(tempfile.mkdtemp(prefix="look-")), random.Random()
     order = dict(
         zip(string.ascii_uppercase, chance.sample(range(len(pictures)), len(pictures)), strict=False)
     )
     shuffled = chance.sample(list(places), len(places))
 
     sheets = {label: pictures[index].pixels for label, index in order.items()}
-    if blend is not None:
-        sheets["blend"] = blend
     rows = [
         {label: (pictures[index].pixels, place.boxes[index]) for label, index in order.items()}
         for place in shuffled
     ]
     for number, sheet in enumerate(packet_sheets.place_sheets(rows), start=1):
         sheets[f"places-{number}"] = sheet
-    written = tuple(packet_sheets.save(folder, name, pixels, lossless) for name, pixels in sheets.items())
+    written = tuple(packet_sheets.save(folder, name, pixels) for name, pixels in sheets.items())
 
     key = Key(
         id=f"{chance.getrandbits(32):08x}",
@@ -130,6 +106,7 @@ def write_packet(
     names = ", ".join(path.name for path in written)
     text = string.Template(prompt).safe_substitute(packet=key.id, files=names, places=len(shuffled))
     files.write_text(packet.prompt, text)
+    files.write_json(_key_path(result_path, key.id), {"schema": 1, **asdict(key)})
     return packet
 
 

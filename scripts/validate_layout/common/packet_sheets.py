@@ -32,16 +32,13 @@ def place_sheets(rows: Sequence[Row]) -> list[Pixels]:
     ]
 
 
-def save(folder: Path, name: str, pixels: Pixels, lossless: bool) -> Path:
+def save(folder: Path, name: str, pixels: Pixels) -> Path:
     """Written from bare pixels, so that none of a source's metadata comes along."""
     image = over_white(pixels)
     image.thumbnail((LONG_SIDE, LONG_SIDE), Image.Resampling.LANCZOS)
     data = io.BytesIO()
-    if lossless:
-        image.save(data, "PNG", compress_level=3)
-    else:
-        image.save(data, "JPEG", quality=90)
-    path = folder / f"{name}.{'png' if lossless else 'jpg'}"
+    image.save(data, "PNG", compress_level=3)
+    path = folder / f"{name}.png"
     files.write_bytes(path, data.getvalue())
     return path
 

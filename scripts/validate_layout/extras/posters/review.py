@@ -36,9 +36,7 @@ def make_packet(result_path: Path) -> packet.Packet:
         write_png(path, pixels)
         prompt += "\n" + packet.prompt_from_page(_PAGE, "Added for a mock-up")
     # The key keeps the fingerprint, so that an answer can't land on a layout that was edited since.
-    return packet.make_packet(
-        result_path, [packet.Picture(result["fingerprint"], path, pixels)], prompt, lossless=True
-    )
+    return packet.make_packet(result_path, [packet.Picture(result["fingerprint"], path, pixels)], prompt)
 
 
 def record(result_path: Path, answer_path: Path) -> dict[str, Any]:

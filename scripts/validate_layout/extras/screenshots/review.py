@@ -84,7 +84,7 @@ def make_packet(result_path: Path) -> packet.Packet:
     target = f"What it should show: {saved.target}" if saved.target else _NO_TARGET
     prompt = packet.prompt_from_page("screenshot-review.md", "Prompt")
     prompt = prompt.replace("$target", target.replace("$", "$$"))
-    return packet.make_packet(result_path, pictures, prompt, places=places, lossless=True)
+    return packet.make_packet(result_path, pictures, prompt, places=places)
 
 
 def record(result_path: Path, answer_path: Path) -> Result:

@@ -1,0 +1,123 @@
+"""A decision belongs to the content of two pictures, wherever they go and whatever they are called."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.review import studio
+
+
+@pytest.fixture
+def rejected(command, project):
+    """The render that measuring passes, rejected by the user."""
+    command("review", "decide", project / "renders/diff_japandi_result.json", "fail", "--reason", "The door.")
+    return project / "renders/japandi.png"
+
+
+def last_verdict(project, render):
+    entries = (project / "notes.md").read_text("utf-8").split("### Layout Validation")
+    return [entry for entry in entries if f"/{render}`" in entry][-1].split("| Overall | ")[1].split()[0]
+
+
+def test_it_survives_renaming_and_moving(project, rejected, verdicts, tmp_path, monkeypatch):
+    (project / "renders/old").mkdir()
+    rejected.rename(project / "renders/old/first.png")
+    (project / "references/lounge.jpg").rename(project / "references/salon.jpg")
+    for path in project.rglob("diff_*"):
+        path.unlink()
+    moved = Path(shutil.move(project, tmp_path / "elsewhere"))
+    monkeypatch.setenv("VALIDATE_LAYOUT_CACHE", str(tmp_path / "another machine"))
+    assert verdicts("--project", moved)["old/first"] == last_verdict(moved, "first.png") == "FAIL"
+
+
+def test_it_survives_another_output_folder(project, rejected, verdicts, command):
+    assert verdicts("--project", project, "--out", "out")["japandi"] == "FAIL"
+    assert verdicts(project / "references/lounge.jpg", rejected, "--out", "loose") == {"japandi": "FAIL"}
+    (project / "validate-layout.json").write_text('{"diff_folder": "diffs"}')
+    assert verdicts("--project", project)["japandi"] == "FAIL"
+
+
+def test_it_survives_a_run_against_another_photo(project, rejected, verdicts):
+    other = studio.copy_sample("room", project / "references/other.png")
+    assert verdicts("--project", project, "japandi", "--reference", other) == {"japandi": "PASS"}
+    assert verdicts("--project", project, "japandi", "--reference", "lounge") == {"japandi": "FAIL"}
+    assert last_verdict(project, "japandi.png") == "FAIL"
+
+
+def test_it_comes_back_with_an_overwritten_render_whose_pictures_do_not_linger(
+    project, rejected, verdicts, command
+):
+    content, picture = rejected.read_bytes(), project / "renders/diff_japandi_findings.png"
+    studio.copy_sample("restyled", rejected, (480, 320))
+    assert command("--project", project, "japandi", "--no-images").status == 0 and not picture.exists()
+    rejected.write_bytes(content)
+    assert verdicts("--project", project)["japandi"] == last_verdict(project, "japandi.png") == "FAIL"
+    rejected.write_text("<html>")
+    assert command("--project", project, "japandi").status == 2 and not list(project.rglob("diff_japandi*"))
+
+
+def test_a_decision_on_loose_files_follows_them_too(command, verdicts):
+    photo, render = (
+        studio.copy_sample("room", Path("a/room.png")),
+        studio.copy_sample("restyled", Path("a/new.png")),
+    )
+    verdicts(photo, render, "--out", "first")
+    command("review", "decide", "first/diff_new_result.json", "fail", "--reason", "No.")
+    shutil.rmtree("first")
+    Path("a").rename("b")
+    assert verdicts("b/room.png", Path("b/new.png").rename("b/renamed.png")) == {"renamed": "FAIL"}
+
+
+def test_a_pass_with_the_window_greyed_out_is_reopened_and_says_why(command, project, result_path, verdicts):
+    verdicts("--project", project, "--ignore", "0,0.1,0.35,0.75")
+    packet = command("review", "packet", result_path, "--json").result
+    verdicts("--project", project, "--forget-ignore")  # while the reviewer works
+    run = command("review", "record", result_path, studio.answered(packet))
+    assert run.status != 0 and "was ignored then" in run.err
+    assert (
+        verdicts("--project", project, "--ignore", "0,0,0.4,0.8")["loft"]
+        == last_verdict(project, "loft.png")
+        == "PASS"
+    )
+    assert (
+        verdicts("--project", project, "--forget-ignore")["loft"]
+        == last_verdict(project, "loft.png")
+        != "PASS"
+    )
+
+
+def test_the_notes_follow_require_review(project, verdicts):
+    for words, verdict in ((["--require-review"], "REVIEW"), ([], "PASS")):
+        assert (
+            verdicts("--project", project, *words)["japandi"]
+            == last_verdict(project, "japandi.png")
+            == verdict
+        )
+
+
+def test_a_damaged_review_is_an_error_and_never_a_pass(project, rejected, command):
+    (stored,) = (project / ".validate-layout/reviews").glob("*/*.json")
+    stored.write_text("{")
+    run = command("--project", project, "japandi", "--force", "--no-images")
+    assert (run.status, stored.name in run.err) == (2, True)
+
+
+@pytest.mark.parametrize("key", ["./references/lounge.jpg", "references\\lounge.jpg", "Lounge.JPG", "lounge"])
+def test_settings_take_any_spelling_and_follow_a_renamed_photo(project, verdicts, key):
+    (project / "validate-layout.json").write_text(
+        json.dumps({"rooms": {key: {"ignore": [[0, 0.1, 0.35, 0.75]]}}})
+    )
+    assert verdicts("--project", project, "loft") == {"loft": "PASS"}
+    for path in project.rglob("diff_*"):
+        path.unlink()
+    (project / "references/lounge.jpg").rename(project / "references/salon.jpg")
+    assert verdicts("--project", project, "loft") == {"loft": "PASS"}
+
+
+def test_a_key_that_matches_nothing_gets_a_warning(project, command):
+    settings = {"rooms": {"attic.jpg": {}}, "renders": {"v9.png": {"reference": "lounge.jpg"}}}
+    (project / "validate-layout.json").write_text(json.dumps(settings))
+    warned = command("--project", project, "--no-images").err
+    assert '"attic.jpg" matches no file' in warned and '"v9.png" matches no file' in warned
