@@ -106,30 +106,12 @@ def test_its_results_are_not_noted_twice_and_fill_a_table(command, flat):
     run = command("append-notes", flat / "notes.md", *sorted(flat.glob("diffs/*.json")), "--json")
     assert [line["added"] for line in run.results] == [False] * 4
     validate(command, "plain", "--csv", "table.csv")
-    assert next(csv.reader(Path("table.csv").read_text("utf-8-sig").splitlines()))[:22] == [
-        "id",
-        "overall",
-        "layout_score",
-        "findings",
-        "recommendation",
-        "prompt_hint",
-        "framing",
-        "basis",
-        "gate",
-        "layout_verdict",
-        "reviewed_by",
-        "ssim_score",
-        "ssim_verdict",
-        "depth_ssim",
-        "edge_iou",
-        "pixels_changed_pct",
-        "reference",
-        "render",
-        "findings_picture",
-        "result_file",
-        "warnings",
-        "error",
-    ]
+    assert     released = (
+        "id,overall,layout_score,findings,recommendation,prompt_hint,framing,basis,gate,layout_verdict,"
+        "reviewed_by,ssim_score,ssim_verdict,depth_ssim,edge_iou,pixels_changed_pct,reference,render,"
+        "findings_picture,result_file,warnings,error"
+    )
+    assert Path("table.csv").read_text("utf-8-sig").startswith(released)
 
 
 @pytest.mark.parametrize("name", FLAGS)
