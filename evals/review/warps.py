@@ -97,7 +97,8 @@ def main() -> None:
     args = parser.parse_args()
     cases = [case for case in answered(args.pairs, args.work) if case.row["shell"] == "kept"]
     random.Random(0).shuffle(cases)
-    lines, rooms = [], set()
+    lines = []
+    rooms: set[str] = set()
     for case in cases:
         row, result = case.row, case.verdict()
         if (

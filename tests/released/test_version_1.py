@@ -1,6 +1,5 @@
 """`version-1/` is a project as commit 43cfb42 wrote it. It must open whole in every later version."""
 
-import csv
 import inspect
 import json
 import shutil
@@ -106,7 +105,7 @@ def test_its_results_are_not_noted_twice_and_fill_a_table(command, flat):
     run = command("append-notes", flat / "notes.md", *sorted(flat.glob("diffs/*.json")), "--json")
     assert [line["added"] for line in run.results] == [False] * 4
     validate(command, "plain", "--csv", "table.csv")
-    assert     released = (
+    released = (
         "id,overall,layout_score,findings,recommendation,prompt_hint,framing,basis,gate,layout_verdict,"
         "reviewed_by,ssim_score,ssim_verdict,depth_ssim,edge_iou,pixels_changed_pct,reference,render,"
         "findings_picture,result_file,warnings,error"
