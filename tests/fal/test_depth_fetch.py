@@ -169,7 +169,7 @@ def test_no_connection_without_a_key_or_offline(fal, wanted, monkeypatch, how):
 )
 def test_each_failure_has_its_message_and_leaves_nothing(fal, wanted, monkeypatch, fault, words, posts, paid):
     if fault in ("stuck", "silent"):
-        monkeypatch.setattr("validate_layout.common.fal.account.DEFAULT_DEADLINE", 2)
+        monkeypatch.setattr("validate_layout.common.paid_calls.DEFAULT_DEADLINE", 2)
     fal.fault = fault
     found, counted = find(wanted)
     (warning,) = found.warnings

@@ -52,7 +52,8 @@ def run(args: argparse.Namespace) -> int:
                 console.tell(f"error: {console.printable(found['error'])}")
             else:
                 print(console.printable(f"{wish.image.name}: {found['depth']}"))
-        console.tell(account.summary())
+        if paid := account.summary():
+            console.tell(paid)
     return status
 
 

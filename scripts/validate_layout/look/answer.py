@@ -74,9 +74,27 @@ class Answer(Struct, kw_only=True):
 
 
 def answer_schema() -> dict[str, Any]:
-    """JSON Schema, with the answer's own keys at the top as providers want them."""
+    """JSON Schema in the subset that every provider's strict mode takes: an optional key is a null one.
+
+    Bounds and patterns are left to `checked`.
+    """
     definitions = msgspec.json.schema(Answer)["$defs"]
-    return {**definitions.pop("Answer"), "$defs": definitions}
+
+    def strict(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            return strict(definitions[node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node:
+            return {"anyOf": [*map(strict, node["anyOf"])]}
+        if "enum" in node:
+            return {"type": "string", "enum": node["enum"]}
+        if "items" in node:
+            return {"type": "array", "items": strict(node["items"])}
+        if "properties" in node:
+            keys = {key: strict(value) for key, value in node["properties"].items()}
+            return {"type": "object", "properties": keys, "required": [*keys], "additionalProperties": False}
+        return {"type": node["type"]}
+
+    return strict(definitions["Answer"])
 
 
 def checked(answer: Mapping[str, Any], form: type[Form]) -> Form:

@@ -52,8 +52,8 @@ class Delivery:
             console.tell(f"\n{self._tally}. These are saved: run the same command to go on.")
             raise
         finally:
-            if self._account.online:
-                console.tell(self._account.summary())
+            if paid := self._account.summary():
+                console.tell(paid)
         if self._csv:
             write_table(self._csv, summary.csv_columns(self._csv_rows), self._csv_rows)
         if self._report:

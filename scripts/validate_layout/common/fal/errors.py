@@ -3,15 +3,9 @@
 import re
 from typing import Any
 
-from validate_layout.common.errors import InputError
+from validate_layout.common.paid_calls import CallError, quoted
 
-
-class FalError(InputError):
-    """`lasting` marks a cause that would fail every later call of the run as well."""
-
-    def __init__(self, message: str, lasting: bool = False) -> None:
-        super().__init__(message)
-        self.lasting = lasting
+FalError = CallError
 
 
 def from_status(status: int, detail: Any, key: str) -> FalError:
@@ -32,13 +26,6 @@ def from_status(status: int, detail: Any, key: str) -> FalError:
 
 
 def quote(detail: Any, key: str) -> str:
-    """What fal said, as a short tail for a message. A reply can echo the picture or the key."""
     if isinstance(detail, list):
         detail = "; ".join(str(item.get("msg", "")) for item in detail if isinstance(item, dict))
-    if not isinstance(detail, str) or detail.lstrip().startswith("<"):
-        return ""
-    text = re.sub(r"data:image/\S+", "[picture]", detail)
-    for secret in (key, *(part for part in key.split(":") if len(part) >= 8)):
-        text = text.replace(secret, "[key]")
-    text = "".join(filter(str.isprintable, " ".join(text.split())))[:200].rstrip(".")
-    return f": {text}" if text else ""
+    return quoted(detail, key)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal.account import Account
+from validate_layout.common.fal.account import FAL, Account
 from validate_layout.common.fal.errors import FalError
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ DEPTH_ENDPOINTS = {
 DEFAULT_DEPTH_ENDPOINT = DEPTH_ENDPOINTS["depth-anything-v2"]
 UNLABELLED_DEPTH_ENDPOINT = DEPTH_ENDPOINTS["imageutils"]  # the one that /preprocess-room calls
 VISION_ENDPOINT = "openrouter/router/vision"
-DEFAULT_VISION_MODEL = "google/gemini-2.5-flash"
+DEFAULT_VISION_MODEL = "google/gemini-3.8-flash"
 DEPTH_LONG_SIDE = 1024  # the estimators work at 512 to 768
 LARGEST_DOWNLOAD = 64 << 20
 ENDPOINT_ID = r"[\w-]+(/[\w-][\w.-]*)+"
@@ -56,9 +56,12 @@ def estimate_depth(account: Account, endpoint: str, jpeg: bytes) -> bytes:
 
 
 def ask_vision_model(account: Account, model: str, prompt: str, jpegs: Sequence[bytes]) -> str:
-    arguments = {"model": model, "prompt": prompt, "image_urls": [*map(_data_uri, jpegs)], "temperature": 0}
-    reply = account.call(VISION_ENDPOINT, arguments, lambda reply: reply)
-    return str(reply.get("output") or "") if isinstance(reply, dict) else ""
+    # Newer models refuse a request with their reasoning turned off, or with a temperature.
+    arguments = {"model": model, "prompt": prompt, "image_urls": [*map(_data_uri, jpegs)], "reasoning": True}
+    reply = account.call(VISION_ENDPOINT, arguments, lambda reply: reply if isinstance(reply, dict) else {})
+    if isinstance(usage := reply.get("usage"), dict):
+        account.add_usage(FAL, usage.get("prompt_tokens"), usage.get("completion_tokens"), usage.get("cost"))
+    return str(reply.get("output") or "")
 
 
 def _data_uri(jpeg: bytes) -> str:

@@ -3,9 +3,7 @@
 import contextlib
 import logging
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Any, TypeVar
 
 import fal_client
@@ -14,6 +12,7 @@ import httpx
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import errors
 from validate_layout.common.fal.errors import FalError
+from validate_layout.common.paid_calls import PaidCalls
 
 PRIVACY_HEADERS = {
     "X-Fal-Store-IO": "0",
@@ -31,44 +30,35 @@ logging.getLogger("fal_client").addHandler(logging.NullHandler())
 
 
 class Request:
-    def __init__(self, key: str, seconds: float, stop: threading.Event) -> None:
-        self._key, self._seconds, self._stop = key, seconds, stop
+    def __init__(self, key: str, calls: PaidCalls) -> None:
+        self._key, self._calls = key, calls
         self._over = threading.Event()
         self._job: Any = None
         self._queue_host = ""
         self._submissions = 0
         self._status: int | None = None  # of the answer to the latest submission
         self.may_be_billed = False
-        self.timed_out = False
 
     def run(self, endpoint: str, arguments: dict[str, Any], collect: Callable[[Any], Value]) -> Value:
-        outcome: Future[Value] = Future()
-
-        def work() -> None:
+        def work() -> Value:
             try:
-                outcome.set_result(collect(self._reply(endpoint, arguments)))
+                return collect(self._reply(endpoint, arguments))
             except Exception as error:
-                outcome.set_exception(self._explain(error))
+                raise self._explain(error) from None
 
-        # A daemon, because a socket that hangs must not keep the process alive.
-        worker = threading.Thread(target=work, daemon=True)
-        worker.start()
-        ends = time.monotonic() + self._seconds
         try:
-            while worker.is_alive() and time.monotonic() < ends and not self._stop.is_set():
-                worker.join(0.05)
-            if outcome.done():
-                return outcome.result()
+            return self._calls.in_time("fal.ai", work)
+        except FalError as error:
+            if error.timed_out and self._status == 429:
+                error = errors.from_status(429, None, self._key)
+            error.billed = self.may_be_billed
+            raise error from None
         finally:
             self._over.set()
             self._cancel()
-        if self._status == 429:
-            raise errors.from_status(429, None, self._key)
-        self.timed_out = True
-        raise FalError(f"fal.ai timed out: no answer within {self._seconds:g} s; try again later")
 
     def _reply(self, endpoint: str, arguments: dict[str, Any]) -> Any:
-        client = fal_client.SyncClient(key=self._key, default_timeout=self._seconds + 1)
+        client = fal_client.SyncClient(key=self._key, default_timeout=self._calls.deadline + 1)
         # The client has no setting for its retries, so they are watched from its HTTP session.
         session = getattr(client, "_client", None)
         if not isinstance(session, httpx.Client) or session is not client._client:
