@@ -18,11 +18,18 @@ from validate_layout import cli
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
 
+# How the variables begin that hold keys, logins and addresses, or that choose a reviewer.
+OUTSIDE_SERVICES = (
+    *("FAL_KEY", "ANTHROPIC_", "OPENAI_", "OPENROUTER_", "GOOGLE_", "GEMINI_", "CLAUDE", "CODEX_"),
+    "VALIDATE_LAYOUT_REVIEW",
+)
+
 
 @pytest.fixture(autouse=True)
 def no_key_and_own_cache(monkeypatch, tmp_path_factory):
-    for name in ("FAL_KEY", "FAL_KEY_ID", "FAL_KEY_SECRET"):
-        monkeypatch.delenv(name, raising=False)
+    for name in list(os.environ):
+        if name.startswith(OUTSIDE_SERVICES):
+            monkeypatch.delenv(name)
     monkeypatch.setenv("VALIDATE_LAYOUT_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 

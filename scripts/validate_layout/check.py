@@ -29,7 +29,7 @@ from validate_layout.verdict.findings_picture import draw_findings
 from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 
 if TYPE_CHECKING:
-    from validate_layout.look.ask import Reviewer
+    from validate_layout.look.reviewers.eyes import Eyes, Reviewer
     from validate_layout.measure.depth.pair_maps import Maps
 
 
@@ -73,7 +73,7 @@ def check(
     depth = _depth_request(reference_depth, render_depth, checked_near(depth_near))
     pictures = source_of(photo, "the photo"), source_of(render, "the render")
     request = request_of(*pictures, question, regions_of(ignore), depth)
-    eyes = None if reviewer is None else _callable(reviewer)
+    eyes = None if reviewer is None else _eyes(reviewer)
 
     measured = measure_request(request)
     result = decide(measured.result)
@@ -209,21 +209,20 @@ def _depth_ssim(maps: "Maps | None", render: Pixels) -> float | None:
     return float(depth_ssim(*maps, (render.shape[1], render.shape[0])))
 
 
-def _callable(reviewer: "str | Reviewer") -> "Reviewer":
-    if callable(reviewer):
-        return reviewer
-    from validate_layout.look.reviewers import reviewer_named
+def _eyes(reviewer: "str | Reviewer") -> "Eyes":
+    from validate_layout.common.fal import Account
+    from validate_layout.look.reviewers import eyes_of
 
-    return reviewer_named(reviewer)
+    return eyes_of(reviewer, Account(tell=lambda _: None))
 
 
-def _looked_at(result: Result, request: Request, reviewer: "Reviewer") -> Result:
+def _looked_at(result: Result, request: Request, eyes: "Eyes") -> Result:
     from validate_layout.look.ask import ask
 
     photo = reference_at(request.reference, request.reference_sha256).photo()
     try:
         review = ask(
-            reviewer, photo.pixels, read_photo(request.render).pixels, result, ignore_mask(request.ignore)
+            eyes, photo.pixels, read_photo(request.render).pixels, result, ignore_mask(request.ignore)
         )
     except Exception as error:  # a caller's function may raise anything
         warning = f"no review, so the measured verdict stands: {describe(error)}"

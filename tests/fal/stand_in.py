@@ -152,7 +152,10 @@ class Handler(BaseHTTPRequestHandler):
         if fal.fault == "no picture":
             return self.reply(200, {"text": "hello"})
         if job.endpoint == "openrouter/router/vision":
-            return self.reply(200, {"output": fal.vision_reply(job), "usage": {}})
+            if job.model.endswith("/unknown"):
+                return self.reply(400, {"detail": f"{job.model} is not a valid model ID"})
+            usage = {"prompt_tokens": 4000, "completion_tokens": 500, "cost": 0.0049}
+            return self.reply(200, {"output": fal.vision_reply(job), "usage": usage})
         name = "depth_map" if job.endpoint.endswith("/midas") else "image"
         return self.reply(200, {name: {"url": f"https://{fal.host}/files/{number}"}})
 

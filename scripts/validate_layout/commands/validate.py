@@ -75,12 +75,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--depth-near", choices=("high", "low"), help="which values of a map are near (default: inferred)")
     add("--require-depth", action="store_true", help="a render without both maps is an error")
     add_fal_options(depth)
+    add("--offline", action="store_true", help="send no picture anywhere; maps at hand are still used")
+
+    add = parser.add_argument_group(
+        "a look by a vision model", "Nothing is sent without one of these."
+    ).add_argument
+    add(
+        "--reviewer",
+        metavar="NAME",
+        help="anthropic:MODEL, openai:MODEL, google:MODEL, openrouter:MODEL, openai-chat:MODEL, fal:MODEL, "
+        "claude or codex; implies --review all",
+    )
     add(
         "--review",
+        nargs="?",
+        const="all",
         choices=("unsure", "all"),
-        help="have a hosted vision model look at each REVIEW, or at all",
+        help="look at each REVIEW, or at all; the reviewer is VALIDATE_LAYOUT_REVIEWER, or else fal's",
     )
-    add("--offline", action="store_true", help="send no picture anywhere; maps at hand are still used")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, metavar="DIR", help="the folder for diff_* files (default: beside each render)")
@@ -105,7 +117,7 @@ def run(args: argparse.Namespace) -> int:
     from validate_layout.run.batch import validate_pairs
     from validate_layout.run.delivery import Delivery
     from validate_layout.run.depth.pairs import PairDepth, with_named_depth
-    from validate_layout.run.hosted import reviewed
+    from validate_layout.run.hosted import HostedReview
 
     _check_call(args)
     tags = tags_typed(args.tag)
@@ -118,6 +130,7 @@ def run(args: argparse.Namespace) -> int:
     # Renders named one by one are answered in that order; a long list, as each finishes.
     ordered = not args.pairs and not any(path.is_dir() for path in args.pictures)
     with Account(offline=args.offline, max_calls=args.max_fetches) as account:
+        hosted = HostedReview(args.review, args.reviewer, account)
         depth = PairDepth(account, args.depth_model, required=args.require_depth, project=project)
         pairs = _project_pairs(args, project) if project else _pairs(args)
         if args.reference_depth or args.render_depth:
@@ -136,7 +149,7 @@ def run(args: argparse.Namespace) -> int:
             client=args.client,
             group_by=args.group_by,
         )
-        return delivery.deliver(reviewed(outcomes, options, account))
+        return delivery.deliver(hosted.of(outcomes))
 
 
 def _options(args: argparse.Namespace, settings: "Settings | None") -> "Options":
@@ -152,7 +165,7 @@ def _options(args: argparse.Namespace, settings: "Settings | None") -> "Options"
         img2img=args.img2img,
         require_review=args.require_review,
     )
-    return Options(question, args.images, args.force, args.depth_near, args.require_depth, args.review)
+    return Options(question, args.images, args.force, args.depth_near, args.require_depth)
 
 
 def _check_call(args: argparse.Namespace) -> None:

@@ -11,13 +11,14 @@ from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
 from validate_layout.common.files import absolute
 from validate_layout.common.regions import Region
 from validate_layout.common.sources import Source, source_of
+from validate_layout.look.reviewers.eyes import Reviewer
 from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named
 from validate_layout.model.question import question_of
 from validate_layout.model.request import regions_of
 from validate_layout.model.result import Unusable
 from validate_layout.model.tags import tags_of
 from validate_layout.run.depth.pairs import PairDepth
-from validate_layout.run.hosted import reviewed
+from validate_layout.run.hosted import HostedReview
 from validate_layout.run.pair import validate_pair
 from validate_layout.run.request import Options, Outcome, Pair
 from validate_layout.store.names import safe_name
@@ -49,6 +50,7 @@ def validate_layout(
     profile: str = DEFAULT_PROFILE,
     keep: str | Iterable[str] = (),
     require_review: bool = False,
+    reviewer: str | Reviewer | None = None,
     tags: Mapping[str, str | float] | None = None,
 ) -> dict[str, Any]:
     """Judge a render against the room's photo, and return the result in plain Python types.
@@ -58,7 +60,7 @@ def validate_layout(
     mask pictures. Raises `InputError`, a `ValueError`, for an input that can't be judged. Thread-safe.
 
     With FAL_KEY set and without `offline`, missing depth maps are fetched from fal.ai at a charge, and
-    standard error says so.
+    standard error says so. `reviewer` is a name or a function, as for `check`, and implies `review="all"`.
     """
     if not isinstance(tags, Mapping | None):
         raise InputError(f'tags takes a dict, such as {{"provider": "gemini"}}, not {tags!r}')
@@ -66,7 +68,7 @@ def validate_layout(
     question = question_of(
         profile, kept, gate=gate, threshold=threshold, img2img=img2img, require_review=require_review
     )
-    options = Options(question, "all" if images else "none", force, depth_near, require_depth, review)
+    options = Options(question, "all" if images else "none", force, depth_near, require_depth)
     regions: list[Region] = [_path(r, "a mask") if isinstance(r, Source) else r for r in regions_of(ignore)]
     pair = Pair(
         str(render_name),
@@ -80,9 +82,10 @@ def validate_layout(
         tags=tags_of(tags or {}),
     )
     with Account(offline=offline, max_calls=max_fetches) as account:
+        hosted = HostedReview(review, reviewer, account)
         depth = PairDepth(account, depth_model, required=require_depth)
         try:
-            (outcome,) = reviewed(_validated(pair, options, depth), options, account)
+            (outcome,) = hosted.of(_validated(pair, options, depth))
         finally:
             if account.paid_calls:
                 console.tell(account.summary())

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from validate_layout.common.errors import InputError
 from validate_layout.common.regions import Region
 from validate_layout.model.question import Question
 from validate_layout.model.request import checked_near
@@ -18,12 +17,9 @@ class Options:
     force: bool = False
     depth_near: Literal["high", "low"] | None = None
     require_depth: bool = False
-    review: str | None = None  # which renders a hosted reviewer looks at
 
     def __post_init__(self) -> None:
         checked_near(self.depth_near)
-        if self.review not in (None, "unsure", "all"):
-            raise InputError(f"the renders to review are unsure or all, not {self.review!r}")
 
 
 @dataclass(frozen=True)

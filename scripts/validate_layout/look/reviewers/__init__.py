@@ -1,29 +1,39 @@
-"""The kinds of eyes that a user can name."""
+"""The kinds of eyes that a user can name. Choosing one sends nothing, and loads no provider's client."""
 
 import os
-from typing import Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal import HOW_TO_SET_KEY, Account, models
-from validate_layout.look.ask import Reviewer
+from validate_layout.common.fal import Account
+from validate_layout.common.fal.models import DEFAULT_VISION_MODEL
+from validate_layout.look.reviewers.claude import claude_eyes
+from validate_layout.look.reviewers.codex import codex_eyes
+from validate_layout.look.reviewers.eyes import Eyes, Reply, Reviewer
+from validate_layout.look.reviewers.fal import fal_eyes
+from validate_layout.look.reviewers.provider import PROVIDERS, provider_eyes
+
+_PROGRAMS = {"claude": claude_eyes, "codex": codex_eyes}  # they have a default model of their own
 
 
-def reviewer_named(name: str) -> Reviewer:
-    kind, _, model = str(name).partition(":")
-    if kind != "fal" or not model:
-        raise InputError(f"{name!r} is no reviewer; give fal:MODEL, or a function")
-    return fal_reviewer(Account(tell=lambda _: None), model)
+def default_reviewer() -> str:
+    """Whom `--review` asks when no reviewer is named."""
+    model = os.environ.get("VALIDATE_LAYOUT_REVIEW_MODEL") or DEFAULT_VISION_MODEL
+    return os.environ.get("VALIDATE_LAYOUT_REVIEWER", "").strip() or f"fal:{model}"
 
 
-def default_model() -> str:
-    return os.environ.get("VALIDATE_LAYOUT_REVIEW_MODEL") or models.DEFAULT_VISION_MODEL
-
-
-def fal_reviewer(account: Account, model: str) -> Reviewer:
-    if not account.online:
-        raise InputError(f"--review sends pictures to fal.ai: {HOW_TO_SET_KEY}, and leave out --offline")
-
-    def ask(pictures: list[bytes], prompt: str, schema: dict[str, Any]) -> str:
-        return models.ask_vision_model(account, model, prompt, pictures)
-
-    return ask
+def eyes_of(reviewer: str | Reviewer, account: Account) -> Eyes:
+    """Raises InputError for a wrong name, and for a missing key, program or library."""
+    if account.offline:
+        raise InputError("a reviewer is sent the pictures, so leave out --offline, or the review")
+    if callable(reviewer):
+        return Eyes(lambda pictures, prompt, schema: Reply(reviewer(pictures, prompt, schema)))
+    kind, _, model = str(reviewer).partition(":")
+    kind, model = kind.strip().lower(), model.strip()
+    if model.isprintable():
+        if kind in _PROGRAMS:
+            return _PROGRAMS[kind](model, account)
+        if model and kind == "fal":
+            return fal_eyes(model, account)
+        if model and kind in PROVIDERS:
+            return provider_eyes(kind, model, account)
+    with_models = ", ".join(f"{name}:MODEL" for name in (*PROVIDERS, "fal"))
+    raise InputError(f"{reviewer!r} is no reviewer; use {with_models}, {' or '.join(_PROGRAMS)}")

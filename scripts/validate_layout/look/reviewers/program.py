@@ -1,0 +1,81 @@
+"""Runs an agent's command line that is already logged in, within the deadline."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from validate_layout.common.errors import InputError
+from validate_layout.common.paid_calls import CallError, PaidCalls, quoted
+
+# These programs give the cause of a failure in words alone.
+_LASTING = re.compile(
+    r"log ?in|logged|api.?key|authenticat|unauthorized|\b40[1-4]\b|\b429\b|credit|quota|limit"
+    r"|model.*(not exist|not found|not supported)|(unknown|unexpected) (option|argument)",
+    re.IGNORECASE,
+)
+
+
+class Program:
+    def __init__(self, name: str, calls: PaidCalls, settings: dict[str, str] | None = None) -> None:
+        """`settings` are environment variables, for where the user has not set them."""
+        path = shutil.which(name)
+        if path is None:
+            raise InputError(f"the reviewer {name} is not on the PATH; install it and log in")
+        self._name, self._path, self._calls = name, Path(path).absolute(), calls
+        self._environment = {**(settings or {}), **os.environ}
+        calls.expect(name)
+
+    def events(self, words: list[str], given: str, folder: str) -> list[dict[str, Any]]:
+        """The JSON lines that it prints, when run in `folder` with `given` on standard input."""
+        pipe = subprocess.PIPE
+        try:
+            process = subprocess.Popen(
+                [self._path, *words],
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=folder,
+                env=self._environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise CallError(f"{self._path} can't be run ({error.strerror})", True, billed=False) from None
+        try:
+            out, errors = self._calls.in_time(self._name, lambda: process.communicate(given.encode()))
+        except BaseException:
+            _end(process)
+            raise
+        events = []
+        for line in out.splitlines():
+            with suppress(ValueError):
+                events.append(json.loads(line))
+        if events := [event for event in events if isinstance(event, dict)]:
+            return events
+        lines = errors.decode(errors="replace").strip().splitlines() or [f"exit status {process.returncode}"]
+        said = next((line for line in lines if line.lower().startswith("error")), lines[-1])
+        raise self.failure(said, lasting=True)
+
+    def failure(self, said: object, lasting: bool = False) -> CallError:
+        keys = (
+            value.strip()
+            for name, value in os.environ.items()
+            if re.search("KEY|TOKEN|SECRET", name) and len(value) >= 8
+        )
+        lasting = lasting or bool(_LASTING.search(str(said)))
+        return CallError(f"{self._name} failed{quoted(said, *keys)}", lasting, billed=not lasting)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """With its children: what npm installs is a launcher."""
+    if os.name == "nt":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
