@@ -16,8 +16,8 @@ _WORDS = [
 ]
 # With one turn it does not ask again by itself. Whether an answer will do is for us to say.
 _ONE_TURN = ["--max-turns", "1"]
-# Left alone, it tries a bad key for minutes, and passes a refused question to another model.
-_SETTINGS = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK": "1"}
+# Left alone, it tries a bad key for minutes, and repeats a refused question.
+_SETTINGS = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_REFUSAL_RETRY": "1"}
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
