@@ -68,6 +68,9 @@ def filled_in(words, root):
     result, reference = project / "renders/diff_japandi_result.json", project / "references/lounge.jpg"
     values = {"PROJECT": project.name, "REFERENCE": reference, "RENDER": project / "renders/japandi.png"}
     values |= {"RESULT": result, "NOTES": project / "notes.md"}
+    if words[:2] == ["record", "--project"]:  # the answer waits in its packet
+        folder = review.packet_for(review.open_result(result)).folder
+        (folder / "answer.json").write_text(json.dumps(studio.answer_to(text_of(folder / "prompt.md"))))
     for before, word in zip(["", *words], words, strict=False):
         if before == "--project" or (word == "NAME" and not before):
             word = project.name
