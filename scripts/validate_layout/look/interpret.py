@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from validate_layout.common.arrays import Pixels
-from validate_layout.common.boxes import WHOLE_PICTURE
+from validate_layout.common.boxes import WHOLE_PICTURE, Box, union
 from validate_layout.common.errors import InputError
 from validate_layout.look.answer import Answer, ListedChange, ListedElement, checked, unblinded, with_roles
 from validate_layout.look.key import Key
@@ -24,6 +24,7 @@ _SEEMS: dict[str, Any] = {
     "moved": "moved",
     "bent in render": "bent",
 }
+_DIFFERING = ("only in A", "only in B", "replaced")
 _ONLY_IN: dict[str | None, Any] = {"reference": "removed", "render": "added"}
 
 
@@ -41,7 +42,10 @@ def _review(answer: Answer, key: Key, reference: Pixels, render: Pixels, by: str
     if boxes and all(max(sides.right, sides.bottom) <= 1 for sides in boxes):
         raise InputError("its boxes are fractions; read them off the rulers, from 0 to 100")
     edges = Edges(**views(reference, render, key)) if key.alignment else None
-    elements = _told_apart([_element(listed, key, edges) for listed in answer.elements])
+    # A reviewer who calls the shells different and says of no element how, means that its boxes differ.
+    is_explained = any(listed.differs or listed.state in _DIFFERING for listed in answer.elements)
+    by_boxes = answer.shell == "different" and not is_explained
+    elements = _told_apart([_element(listed, key, edges, by_boxes) for listed in answer.elements])
     changes = tuple(_change(listed, key) for listed in answer.changes)
     look = Look(answer.shell, elements, changes, ASPECTS)
     moved = (change.what for change in changes if change.aspect == "fixtures" and change.change == "moved")
@@ -50,13 +54,15 @@ def _review(answer: Answer, key: Key, reference: Pixels, render: Pixels, by: str
     )
 
 
-def _element(listed: ListedElement, key: Key, edges: Edges | None) -> Element:
+def _element(listed: ListedElement, key: Key, edges: Edges | None, by_boxes: bool) -> Element:
     before, after = (
         sides.box if (sides := getattr(listed, key.label_of(role))) else None
         for role in ("reference", "render")
     )
     state = with_roles(listed.state, key)
     place = (after or before) if state == "only in render" else (before or after)
+    if edges and before and after and state in ("both", "replaced"):
+        place = union(before, after)
     element = Element(
         name=_as_name(unblinded(listed.name, key)),
         kind=listed.kind,
@@ -68,10 +74,23 @@ def _element(listed: ListedElement, key: Key, edges: Edges | None) -> Element:
     )
     if not (edges and before and after and state == "both"):
         return element
-    sizes = edges.compare(before, after, listed.covered or ())
-    left, top, right, bottom = key.view
-    shift = round(sizes.shift[0] * (right - left), 3), round(sizes.shift[1] * (bottom - top), 3)
-    return replace(element, growth=(round(sizes.growth[0], 3), round(sizes.growth[1], 3)), shift=shift)
+    differs = by_boxes or element.seems in ("smaller", "larger", "moved")
+    return _with_sizes(
+        element, before, edges.moves(before, after, listed.covered or (), differs=differs), key.view
+    )
+
+
+def _with_sizes(element: Element, box: Box, moves: list[float], view: Box) -> Element:
+    if element.kind == "corner":  # a line, whose box has no real width
+        moves[0] = moves[2] = max(moves[0], moves[2], key=abs)
+    across, down = (
+        round(max(1 + (moves[axis + 2] - moves[axis]) / max(box[axis + 2] - box[axis], 0.01), 0.05), 3)
+        for axis in (0, 1)
+    )
+    right, lower = (
+        round((moves[axis] + moves[axis + 2]) / 2 * (view[axis + 2] - view[axis]), 3) for axis in (0, 1)
+    )
+    return replace(element, growth=(across, down), shift=(right, lower))
 
 
 def _change(listed: ListedChange, key: Key) -> AspectChange:

@@ -1,25 +1,91 @@
-"""How much an element grew or moved, from a reviewer's two boxes and the edges that are really there."""
+"""How far the sides of an element moved, from a reviewer's two boxes and the edges that are really there.
+
+A reviewer's box can be a few points off, so each side is put to the pictures: do the edges there match
+where they were, or where the boxes say that they went?
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from validate_layout.common.arrays import Pixels
+import numpy as np
+
+from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import Box
+from validate_layout.measure.align.field import blur, orientation_field, resized, size_with_area, tones
 
 SIDES = ("left", "top", "right", "bottom")
+WORKING_SIDE = 480
+# Shares of the picture: how far from a box's side its edge may lie, and a redrawn edge from its original.
+REACH, SLACK = 0.03, 0.008
+# Correlations of two strips of edges. The same edge in a new style mostly reaches the first, and chance
+# seldom does; one of two placements must lead by the second.
+MATCH, LEAD = 0.45, 0.15
+PLAIN_EDGE = 0.25  # of a side's length, drawn in one picture and not in the other
 
 
 @dataclass(frozen=True)
-class Sizes:
-    growth: tuple[float, float]
-    shift: tuple[float, float]
+class _Evidence:
+    move: float  # in fractions of the picture
+    is_sure: bool  # else it is only what the boxes say
 
 
 class Edges:
-    def __init__(self, reference: Pixels, render: Pixels) -> None:
-        self.pair = reference, render
+    """Of two pictures that are lined up."""
 
-    def compare(self, before: Box, after: Box, covered: Collection[str]) -> Sizes:
-        moves = [0.0 if side in covered else b - a for side, a, b in zip(SIDES, before, after, strict=True)]
-        growth = [1 + (moves[a + 2] - moves[a]) / max(before[a + 2] - before[a], 0.1) for a in (0, 1)]
-        return Sizes((growth[0], growth[1]), ((moves[0] + moves[2]) / 2, (moves[1] + moves[3]) / 2))
+    def __init__(self, reference: Pixels, render: Pixels) -> None:
+        size = size_with_area(reference.shape[1], reference.shape[0], WORKING_SIDE)
+        fields = [orientation_field(tones(resized(picture, size)))[..., 0] for picture in (reference, render)]
+        # Level edges are turned upright, so that the same code serves both axes.
+        self._by_axis = (
+            [blur(field.clip(min=0), 1.2) for field in fields],
+            [blur((-field).clip(min=0), 1.2).T for field in fields],
+        )
+
+    def moves(self, before: Box, after: Box, covered: Collection[str], *, differs: bool) -> list[float]:
+        """Of each of SIDES, right and down. Boxes alone count only if the reviewer says that it `differs`."""
+        sides = dict(zip(SIDES, (self._evidence(before, after, side) for side in range(4)), strict=True))
+        counted = {name: side.move for name, side in sides.items() if side.is_sure or differs}
+        in_sight = {name: move for name, move in counted.items() if name not in covered}
+        # A curtain's edge is no window's, so a covered side counts only as a last resort.
+        needs_covered = differs and all(abs(move) < REACH for move in in_sight.values())
+        return [(counted if needs_covered else in_sight).get(name, 0.0) for name in SIDES]
+
+    def _evidence(self, before: Box, after: Box, side: int) -> _Evidence:
+        axis, claimed = side % 2, after[side] - before[side]
+        if abs(claimed) < 2 * SLACK:
+            return _Evidence(claimed, False)
+        rows, columns = self._by_axis[axis][0].shape
+        start, end = min(before[1 - axis], after[1 - axis]), max(before[3 - axis], after[3 - axis])
+        span = slice(max(int((start - SLACK) * rows), 0), int((end + SLACK) * rows) + 2)
+        reach, slack = max(round(REACH * columns), 2), max(round(SLACK * columns), 1)
+        pad = columns + 2 * reach
+        one, other = (np.pad(edges[span], ((0, 0), (pad, pad))) for edges in self._by_axis[axis])
+        old, new = (pad + round(box[side] * columns) for box in (before, after))
+
+        def likeness(move: int) -> float:
+            """Of the strips at both boxes' sides, since either box may be the one that is off."""
+            strips = [(_strip(one, at, reach), _strip(other, at + move, reach)) for at in (old, new - move)]
+            norm = sum(np.sqrt((a * a).sum() * (b * b).sum()) + 5e-4 * a.size for a, b in strips)
+            return float(sum((a * b).sum() for a, b in strips) / norm)
+
+        in_place = max(map(likeness, range(-slack, slack + 1)))
+        move = max(range(new - old - 2 * slack, new - old + 2 * slack + 1), key=likeness)
+        if in_place >= max(MATCH + LEAD, likeness(move) - LEAD / 2):
+            return _Evidence(claimed, False)
+        if likeness(move) >= max(MATCH, in_place + LEAD):
+            return _Evidence(move / columns, True)
+        # A new style may have redrawn the frame. Then each picture has an edge where the other has none.
+        profiles = one.mean(axis=0), other.mean(axis=0)
+        lost, added = _unmatched(*profiles, old, reach, slack), _unmatched(*profiles[::-1], new, reach, slack)
+        return _Evidence(claimed, min(lost, added) >= PLAIN_EDGE)
+
+
+def _strip(edges: Floats, at: int, reach: int) -> Floats:
+    part = edges[:, at - reach : at + reach + 1]
+    return part - part.mean(axis=1, keepdims=True)
+
+
+def _unmatched(here: Floats, there: Floats, at: int, reach: int, slack: int) -> float:
+    """The strongest edge near this place that the other profile lacks."""
+    places = range(at - reach // 2, at + reach // 2 + 1)
+    return float(max(here[x] - there[x - slack : x + slack + 1].max() for x in places))

@@ -68,7 +68,7 @@ class Room:
 def _known_names(seen: Sequence[Element], known: Sequence[Element]) -> dict[int, str]:
     """By index in `seen`. The best overlaps are matched first, and each name is given once."""
     overlaps = [
-        (_overlap(element.box, other.box), index, other.name)
+        (_overlap(element.reference_box or element.box, other.box), index, other.name)
         for index, element in enumerate(seen)
         for other in known
         if element.state != "only in render"

@@ -13,8 +13,11 @@ from validate_layout.verdict.in_force import ignored_share
 # What is gone or new comes before what changed its size, and the shell before its finishes.
 PLAIN, MEASURED, FINISH, OPEN = 1.0, 0.97, 0.94, 0.6
 # Shares of an element's size. Faithful renders redraw an opening up to about a tenth off, so code fails
-# one beyond the first by itself, and beyond the second where the reviewer's eye agrees.
-CLEARLY_OFF, SOMEWHAT_OFF = 0.17, 0.1
+# one by itself only beyond the first. Beyond the second, it takes the reviewer's word that it differs.
+CLEARLY_OFF, SOMEWHAT_OFF = 0.17, 0.08
+# What stands for an element's size, as a share of the picture, where its box can't: for the walls, whose
+# lines drift most; for a thing that the picture cuts off; and for a small one, which drift alone would fail.
+WALL, CUT_OFF, SMALL = 0.38, 0.25, 0.13
 MOSTLY = 0.6
 ALWAYS_TOLD = ("artifact", "view")
 
@@ -76,16 +79,24 @@ def _of_its_size(element: Element, about: Finding) -> Finding | None:
     about = replace(about, kind="structure_moved")
     if element.growth is None or element.shift is None:
         return replace(about, change=said, severity=PLAIN) if by_eye else None
-    left, top, right, bottom = element.reference_box or element.box
-    resized = max(abs(growth - 1) for growth in element.growth)
-    sides = (right - left, bottom - top)
-    # A corner has no width to measure a move by, so its yardstick is a door's.
-    moved = max(abs(shift) / max(side, 0.15) for shift, side in zip(element.shift, sides, strict=True))
+    box = element.reference_box or element.box
+    sizes = box[2] - box[0], box[3] - box[1]
+    yardsticks = [_yardstick(element, box, axis) for axis in (0, 1)]
+    resized = max(abs(element.growth[axis] - 1) * sizes[axis] / yardsticks[axis] for axis in (0, 1))
+    moved = max(abs(element.shift[axis]) / yardsticks[axis] for axis in (0, 1))
     if max(resized, moved) < (SOMEWHAT_OFF if by_eye else CLEARLY_OFF):
         return replace(about, change=said, severity=OPEN) if by_eye else None
     if resized >= moved:
         return replace(about, change="resized", severity=MEASURED, growth=element.growth)
     return replace(about, change="moved", severity=MEASURED, shift=element.shift)
+
+
+def _yardstick(element: Element, box: Box, axis: int) -> float:
+    """The length, as a share of the picture, that a change along this axis is held against."""
+    if element.kind in ("corner", "wall", "ceiling"):
+        return WALL
+    is_cut_off = box[axis] < 0.01 or box[axis + 2] > 0.99
+    return max(box[axis + 2] - box[axis], CUT_OFF if is_cut_off else SMALL)
 
 
 def _of_an_aspect(change: AspectChange, question: Question) -> Finding | None:

@@ -1,6 +1,8 @@
 """What a look found, in a designer's words."""
 
-from validate_layout.common.boxes import way
+import re
+
+from validate_layout.common.boxes import area, way
 from validate_layout.model.finding import DAMNING, Finding
 
 _ASPECT_CHANGED = {
@@ -48,7 +50,9 @@ def sentence(finding: Finding) -> str:
         return f"The reviewer's answer contradicts itself about the {finding.name}."
     if finding.kind == "artifact":
         return f"The {finding.name} is bent out of shape."
-    said = f"{finding.name} {_predicate(finding)}"
+    if finding.change == "replaced" and area(finding.box) > 0.9 and finding.element == "wall":
+        return "This is not the room in the photo."
+    said = f"{finding.name} {_in_number(_predicate(finding), finding.name)}"
     if finding.severity < DAMNING and finding.change != "hidden":
         return f"In doubt: the reviewer says that the {said}, but the rest of the look does not bear it out."
     return f"The {said}."
@@ -57,7 +61,7 @@ def sentence(finding: Finding) -> str:
 def prompt_sentence(finding: Finding) -> str:
     if finding.what is not None or finding.kind == "artifact":
         return _KEEP_ASPECT[finding.element or "artifact"]
-    if finding.name is None:
+    if finding.name is None or area(finding.box) > 0.9:
         return _KEEP_SHELL
     if finding.change == "added":
         return f"Do not add the {finding.name}; keep that place as it is in the photo."
@@ -74,6 +78,16 @@ def _predicate(finding: Finding) -> str:
     if finding.shift:
         return f"has moved {way(*finding.shift)}"
     return _PREDICATES[finding.change or "moved"]
+
+
+def _in_number(predicate: str, name: str) -> str:
+    """`The windows on the left` are gone, and `the stairs` have moved."""
+    subject = re.split(
+        r" (?:on|in|at|to|by|of|above|over|under|behind|beside|near|between|along|left|right) ", name
+    )[0]
+    verb, rest = predicate.split(" ", 1)
+    is_plural = subject.endswith("s") and not subject.endswith("ss")
+    return f"{'are' if verb == 'is' else 'have'} {rest}" if is_plural else predicate
 
 
 def _roughly(share: float) -> str:
