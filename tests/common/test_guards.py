@@ -12,9 +12,9 @@ from validate_layout.common.files import absolute
 from validate_layout.common.folders import pictures_under
 from validate_layout.common.locks import locked
 from validate_layout.common.outputs import guard_outputs
-from validate_layout.common.report import write_report
 from validate_layout.common.tables import write_table
 from validate_layout.present.summary import CSV_COLUMNS
+from validate_layout.run.pages import write_report
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,7 @@ def test_two_outputs_are_not_one_file():
 
 def test_an_option_replaces_only_what_it_wrote():
     write_table(Path("ours.csv"), CSV_COLUMNS, [])
-    write_report(Path("ours.html"), "Flat", [], count=0)
+    write_report(Path("ours.html"), [], None, client=False)
     write_table(Path("pairs.csv"), ["id", "reference", "render"], [])
     Path("mine.html").write_text("<!doctype html><title>validate-layout</title>")
     Path("empty").touch()

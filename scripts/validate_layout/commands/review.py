@@ -10,10 +10,13 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
+
+if TYPE_CHECKING:  # `--help` needs no library
+    from validate_layout.run.review_steps import ReviewSteps
 
 _SIDE_JOBS = {"screenshot-pair": "screenshots", "poster": "posters"}
 _STANDARD_INPUT = Path("-")
@@ -23,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.usage = (
         "%(prog)s packet RESULT... | --project NAME [RENDER...]\n"
         "       %(prog)s record RESULT... | --project NAME  [ANSWER...] [--not-blind]\n"
-        "       %(prog)s decide RESULT... | --project NAME [RENDER...]  pass|fail --reason TEXT"
+        "       %(prog)s decide RESULT... | --project NAME [RENDER...]  pass|fail --reason TEXT\n"
+        "       %(prog)s decide --from FILE [RESULT... | --project NAME]"
     )
     add = parser.add_argument
     add(
@@ -45,26 +49,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
     add("--not-blind", action="store_true", help="whoever answered had seen the scores or made the renders")
     add("--reason", metavar="TEXT", help="why, in the user's words; - reads them from standard input")
+    add(
+        "--from", dest="decisions", type=Path, metavar="FILE", help="the decisions saved from a --report page"
+    )
     add("--json", action="store_true", help="print one line of JSON for each result")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.decisions:
+        if args.step != "decide" or args.reason is not None:
+            raise InputError("--from goes with decide, and its file holds the verdicts and the reasons")
+        return _steps(args).decide_from(args.decisions, [Path(word) for word in args.words], args.root)
     words = list(args.words)
     verdict = words.pop().upper() if args.step == "decide" and words else ""
     if args.step == "decide" and (verdict not in ("PASS", "FAIL") or args.reason is None):
-        raise InputError("decide takes the results, then pass or fail, and --reason TEXT")
+        raise InputError("decide takes the results, then pass or fail, and --reason TEXT; or --from FILE")
     if not words and args.project is None:
         raise InputError("give RESULT..., or --project NAME; see --help")
     paths = [Path(word) for word in words]
     if args.project is None and (job := _side_job(paths[0])):
         return _review_side_job(job, args, paths)
 
-    from validate_layout.run.review_steps import ReviewSteps
-    from validate_layout.store.project import find_project
-
-    steps = ReviewSteps(
-        None if args.project is None else find_project(args.project, args.root), as_json=args.json
-    )
+    steps = _steps(args)
     if args.step == "packet":
         return steps.write_packets(paths)
     if args.step == "decide":
@@ -79,6 +85,14 @@ def run(args: argparse.Namespace) -> int:
         if path not in results
     }
     return steps.record(results, answers, blind=not args.not_blind)
+
+
+def _steps(args: argparse.Namespace) -> "ReviewSteps":
+    from validate_layout.run.review_steps import ReviewSteps
+    from validate_layout.store.project import find_project
+
+    project = None if args.project is None else find_project(args.project, args.root)
+    return ReviewSteps(project, as_json=args.json)
 
 
 def _text(given: str) -> str:

@@ -100,8 +100,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-images", dest="images", action="store_const", const="none", help="the same as --images none")
     add("--json", action="store_true", help="print one line of JSON for each render")
     add("--csv", type=Path, metavar="FILE", help="also write a table for a spreadsheet")
-    add("--report", type=Path, metavar="FILE.html", help="also write one self-contained page")
-    add("--client", action="store_true", help="leave rejects and numbers out of the report")
+    add("--report", type=Path, metavar="FILE.html", help="also write a page on which to accept or reject")
+    add("--client", action="store_true", help="make that page one to send: no rejects or numbers")
+    add("--disclose", type=Path, metavar="DIR", help='write copies of the renders marked "Virtually staged"')
 
     batches = parser.add_argument_group("batches")
     add_jobs_option(batches)
@@ -147,6 +148,7 @@ def run(args: argparse.Namespace) -> int:
             csv=args.csv,
             report=args.report,
             client=args.client,
+            disclose=args.disclose,
             group_by=args.group_by,
         )
         return delivery.deliver(hosted.of(outcomes))
@@ -182,8 +184,9 @@ def _check_call(args: argparse.Namespace) -> None:
         raise InputError.about(args.report, "--report takes the name of an .html file")
     if args.client and not args.report:
         raise InputError("--client needs --report FILE.html")
-    if args.out and args.out.exists() and not args.out.is_dir():
-        raise InputError.about(args.out, "is a file, and --out takes a folder")
+    for option, folder in (("--out", args.out), ("--disclose", args.disclose)):
+        if folder and folder.exists() and not folder.is_dir():
+            raise InputError.about(folder, f"is a file, and {option} takes a folder")
 
 
 def _guard(args: argparse.Namespace, pairs: "list[Pair | Unusable]", project: Project | None) -> None:

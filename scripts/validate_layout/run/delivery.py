@@ -28,17 +28,19 @@ class Delivery:
         csv: Path | None,
         report: Path | None,
         client: bool,
+        disclose: Path | None = None,
         group_by: str | None = None,
     ) -> None:
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
+        self._disclose = disclose
         self._notes = NotesFile(project.notes) if project and project.is_writable else None
         self._tally = summary.Tally()
         self._groups = Groups(group_by) if group_by else None
-        # A long batch keeps a short row for each render, and whole results only for a report.
+        # A long batch keeps a short row for each render, and whole results only for a report or copies.
         self._standings: list[ranking.Standing] = []
         self._csv_rows: list[dict[str, Any]] = []
-        self._for_report: list[Result | Unusable] = []
+        self._whole: list[Result | Unusable] = []
         self._warned: set[str] = set()  # a room's trouble is told once, not for each of its renders
         self._problem: InputError | None = None
 
@@ -57,14 +59,23 @@ class Delivery:
         if self._csv:
             write_table(self._csv, summary.csv_columns(self._csv_rows), self._csv_rows)
         if self._report:
-            from validate_layout.present.report import write_room_report
+            from validate_layout.run.pages import write_report
 
-            name = self._project.name if self._project else ""
-            write_room_report(self._report, self._for_report, client=self._client, project=name)
+            write_report(self._report, self._whole, self._project, client=self._client)
             self._say(f"Report: {console.printable(str(self._report))}")
+        all_copied = self._write_copies(self._disclose) if self._disclose else True
         if self._problem:
             raise self._problem
-        return console.exit_status(self._tally.verdicts)
+        return console.exit_status(self._tally.verdicts) if all_copied else console.EXIT_ERROR
+
+    def _write_copies(self, folder: Path) -> bool:
+        from validate_layout.run.disclose import write_copies
+
+        written, problems = write_copies(folder, [each for each in self._whole if isinstance(each, Result)])
+        for problem in problems:
+            console.tell(f"error: {console.printable(str(problem))}")
+        self._say(f"Labelled copies: {written} in {console.printable(str(folder))}")
+        return not problems
 
     def _take(self, outcome: Outcome) -> None:
         result = outcome.result
@@ -88,8 +99,8 @@ class Delivery:
             print(summary.describe(result, reused=outcome.reused), flush=True)
         if self._csv:
             self._csv_rows.append(summary.csv_row(result))
-        if self._report:
-            self._for_report.append(result)
+        if self._report or self._disclose:
+            self._whole.append(result)
 
     def _final(self, result: Result) -> Result:
         """Settled here too, since a worker on another machine can't see the reviews in this user's cache."""

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.errors import InputError
 from validate_layout.model.measurement import Verdict
+from validate_layout.model.question import Question
 from validate_layout.model.result import Result
 from validate_layout.model.review import Review
 from validate_layout.run.settle import current, noted, with_review
@@ -85,11 +86,11 @@ def record_look(result: Result, packet: SavedPacket, answer: Mapping[str, Any], 
     return _noted(result)
 
 
-def record_decision(result: Result, verdict: Verdict, reason: str) -> Result:
+def record_decision(result: Result, verdict: Verdict, reason: str, asked: Question | None = None) -> Result:
     if not reason.strip():
         raise InputError("--reason needs some words: the notes keep them")
     result = with_review(
-        result, Review(by="user", verdict=verdict, reason=reason.strip(), asked=result.question)
+        result, Review(by="user", verdict=verdict, reason=reason.strip(), asked=asked or result.question)
     )
     return _noted(result)
 

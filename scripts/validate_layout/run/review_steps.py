@@ -12,7 +12,7 @@ from validate_layout.model.measurement import Verdict
 from validate_layout.model.result import Result
 from validate_layout.present import ranking, summary
 from validate_layout.present.words import label_of, short_path
-from validate_layout.run import review
+from validate_layout.run import decisions, review
 from validate_layout.run.project_results import current_results, latest_results
 from validate_layout.run.settle import current
 from validate_layout.store.packets import open_packets
@@ -92,6 +92,26 @@ class ReviewSteps:
             with self._reported():
                 done.append(review.record_decision(result, verdict, reason))
         return self._finish(done)
+
+    def decide_from(self, path: Path, named: Sequence[Path], root: Path | None) -> int:
+        """`path` is the file that the designer's page saved."""
+        saved = decisions.read_decisions(path)
+        if named:
+            places = [[Path(result.result_file or "") for result in self._results(named, lambda _: True)]]
+        else:
+            places = [self._project.saved_results()] if self._project else []
+        found = decisions.results_for(saved, places or decisions.likely_results(saved, path, root))
+        if not any(found):
+            names = ", ".join(decision.render for decision in saved.decisions)
+            cause = (
+                "Either the pictures have changed, or they are elsewhere: give --project NAME or RESULT..."
+            )
+            raise InputError.about(path, f"found no result for {names}. {cause}")
+        done: dict[str | None, Result] = {}
+        for decision, results in zip(saved.decisions, found, strict=True):
+            with self._reported(f"{path}: {decision.render}"):
+                done |= {result.result_file: result for result in decisions.record(decision, results)}
+        return self._finish(list(done.values()))
 
     def _results(self, named: Sequence[Path], is_due: Callable[[Result], bool]) -> list[Result]:
         """Those named, by their file or in a project by their render; else the project's that are due."""

@@ -19,9 +19,10 @@ from validate_layout.model.result import SCHEMA
 
 
 class Tie(Struct):
-    """Which room a render is of."""
+    """Which room a render is of, and what a client's page says under its name."""
 
-    reference: str
+    reference: str | None = None
+    caption: str | None = None
     sha256: str | None = None  # a tie that we made holds only for this content; the user's word holds always
     assumed: bool = False  # taken for want of a better one, and put to the test again
 
@@ -32,6 +33,9 @@ class RoomSettings(Struct):
 
 class Values(Struct):
     diff_folder: str | None = None
+    title: str | None = None
+    studio: str | None = None
+    logo: str | None = None
     profile: str | None = None
     keep: list[str] | str | None = None
     renders: dict[str, Tie] = field(default_factory=dict)
@@ -53,10 +57,13 @@ class Settings:
     def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
         """The render's reference and how it was found, while that holds."""
         tie = self.values.renders.get(self.key_of(render))
-        if tie is None or (tie.sha256 and tie.sha256 != _hash_of(render)):
+        if tie is None or not tie.reference or (tie.sha256 and tie.sha256 != _hash_of(render)):
             return None
         reference = self.path_of(tie.reference)
         return (reference, tie) if reference.is_file() else None
+
+    def caption_of(self, render: Path) -> str:
+        return (self.values.renders.get(self.key_of(render), Tie()).caption or "").strip()
 
     def remember_ties(
         self, references: Mapping[Path, Path], how: Literal["named", "matched", "assumed"]
@@ -73,7 +80,8 @@ class Settings:
                     tie |= {"sha256": content} | ({"assumed": True} if how == "assumed" else {})
         if ties:
             with self._editing() as values:
-                values.setdefault("renders", {}).update(ties)
+                renders = values.setdefault("renders", {})
+                renders |= {key: _merged(renders.get(key, {}), tie) for key, tie in ties.items()}
                 values.setdefault("hashes", {}).update({key: value for key, value in hashes.items() if value})
 
     def ignored(self, reference: Path) -> list[Region | str]:
@@ -106,16 +114,17 @@ class Settings:
             for table, finder in (("rooms", photos), ("renders", pictures)):
                 for key, entry in list(values.get(table, {}).items()):
                     is_ours = "sha256" in entry  # such a tie is made again for a renamed render
-                    if "reference" in entry:
+                    if entry.get("reference"):
                         found = photos.key_for(entry["reference"])
                         lost += [] if found or is_ours else [entry["reference"]]
                         entry["reference"] = found or entry["reference"]
-                    found = key if is_ours else finder.key_for(key)
+                    is_followed = not is_ours or "caption" in entry
+                    found = finder.key_for(key) if is_followed else key
                     if found is None and (table == "rooms" or key not in self.values.hashes):
                         lost.append(key)
                     elif found and found != key:
                         values[table][found] = _merged(values[table].get(found, {}), values[table].pop(key))
-                    if found and not is_ours and (content := _hash_of(self.path_of(found))):
+                    if found and is_followed and (content := _hash_of(self.path_of(found))):
                         values.setdefault("hashes", {})[found] = content
         return [
             f'{self.path}: "{key}" matches no file, so its settings are not used'
@@ -203,11 +212,12 @@ class _Finder:
 
 
 def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    """Two spellings of one key lose nothing of each other's ignored regions."""
-    if "reference" in other:
-        return other
-    kept = entry.get("ignore", [])
-    return {**entry, **other, "ignore": kept + [item for item in other.get("ignore", []) if item not in kept]}
+    """`other`'s tie replaces the whole of `entry`'s. Captions and ignored regions are never lost."""
+    tie = ("reference", "sha256", "assumed") if other.get("reference") else ()
+    merged = {key: value for key, value in entry.items() if key not in tie} | other
+    if kept := entry.get("ignore"):
+        merged["ignore"] = kept + [item for item in other.get("ignore", []) if item not in kept]
+    return merged
 
 
 def _hash_of(path: Path) -> str | None:

@@ -68,7 +68,7 @@ def compare_all(reference: Path, candidate: Path, settings: Settings, options: O
     report = results.pairs_report(done, settings.out, options.root, additions)
     _save(report, settings.out / results.PAIRS_REPORT, options)
     if options.html:
-        from validate_layout.extras.screenshots.report import write_pairs_report
+        from validate_layout.extras.screenshots.report.page import write_pairs_report
 
         write_pairs_report(options.html, done, [(each["id"], each["error"]) for each in errors] + unpaired)
         console.tell(f"wrote {options.html}")

@@ -1,0 +1,1 @@
+"""The page that a designer works in, and the one that she sends to a client."""
