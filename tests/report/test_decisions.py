@@ -1,7 +1,6 @@
 """From the designer's page, by way of its saved file, to the project's verdicts."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -66,10 +65,13 @@ def test_a_pass_covers_only_what_the_page_asked(saved, command, validate):
     assert verdicts(validate("--json"))["loft"] == "PASS"
 
 
-def test_loose_files_are_found_on_another_machine(command, project, decide_on_page, monkeypatch, tmp_path):
-    shutil.move(project / "renders", "loose")
-    shutil.move(project / "references/lounge.jpg", "lounge.jpg")
-    shutil.rmtree("projects")
+def test_loose_files_are_found_on_another_machine(command, decide_on_page, monkeypatch, tmp_path):
+    for sample, name in (
+        ("room", "lounge.jpg"),
+        ("restyled", "loose/japandi.png"),
+        ("window_gone", "loose/loft.png"),
+    ):
+        studio.copy_sample(sample, Path(name))
     command("lounge.jpg", "loose", "--jobs", 1, "--no-images", "--report", "page.html")
     saved = decide_on_page("page.html")
     monkeypatch.setenv("VALIDATE_LAYOUT_CACHE", str(tmp_path / "other cache"))
