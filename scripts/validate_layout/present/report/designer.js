@@ -137,7 +137,8 @@ for (const article of articles) {
 addEventListener("keydown", (event) => {
   if (!open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const key = event.key.toLowerCase();
-  if (event.target.name === "reason") return key === "escape" && open.focus();
+  const isTyping = event.target.name === "reason" && (event.target.value || !key.startsWith("arrow"));
+  if (isTyping) return key === "escape" && open.focus();
   if (event.target.type === "range" && key.startsWith("arrow")) return;
   const actions = {
     arrowleft: () => step(-1),
