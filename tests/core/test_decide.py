@@ -3,22 +3,14 @@
 import pytest
 from msgspec.structs import replace
 
-from validate_layout import Element, Finding, Result
+from tests.core.results import BOX, DOUBT, measured
+from validate_layout import Element, Finding
 from validate_layout.model.profile import ASPECTS, PROFILES
 from validate_layout.model.question import Question
 from validate_layout.model.review import AspectChange, Look, Review
 from validate_layout.verdict.decide import decide, wants_a_look
 
-BOX = (0.1, 0.2, 0.3, 0.6)
-DOUBT = Finding("lines_differ", BOX, 0.6, "Edges differ.")
 LISTING = {"profile": "listing", "keep": PROFILES["listing"].keep}
-
-
-def measured(verdict="PASS", ssim=0.6, **fields):
-    passes = ssim >= fields.get("threshold", 0.7)
-    numbers = {"ssim_score": ssim, "ssim_verdict": "PASS" if passes else "FAIL", "edge_iou": 0.2}
-    fields = {"findings": () if verdict == "PASS" else (DOUBT,), **fields}
-    return Result(layout_verdict=verdict, layout_score=0.5, pixels_changed_pct=50, **numbers, **fields)
 
 
 def window(state="both", **fields):

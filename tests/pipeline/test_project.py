@@ -101,7 +101,16 @@ def test_settings_send_the_diffs_elsewhere_and_keep_the_users_keys(validate, pro
 
 
 @pytest.mark.parametrize(
-    "text", ["{", "[]", '{"renders": {"a": 1}}', '{"rooms": {"a": {"ignore": [1]}}}', '{"schema": 2}']
+    "text",
+    [
+        "{",
+        "[]",
+        '{"renders": {"a": 1}}',
+        '{"rooms": {"a": {"ignore": [1]}}}',
+        '{"schema": 2}',
+        '{"a": NaN}',
+        '{"keep": "roof"}',
+    ],
 )
 def test_broken_settings_are_reported_and_left_alone(validate, project, text):
     (project / "validate-layout.json").write_text(text)

@@ -173,7 +173,11 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+    try:
+        text = json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False)
+    except ValueError:  # from a file that someone edited, and that is now written back
+        raise InputError.about(path, "holds NaN or infinity, which JSON does not allow") from None
+    write_text(path, text + "\n")
 
 
 def content_hash(path: Path) -> str:

@@ -17,10 +17,10 @@ SIDES = ("left", "top", "right", "bottom")
 WORKING_SIDE = 480
 # Shares of the picture: how far from a box's side its edge may lie, and a redrawn edge from its original.
 REACH, SLACK = 0.03, 0.008
-# Correlations of two strips of edges. The same edge in a new style mostly reaches the first, and chance
-# seldom does; one of two placements must lead by the second.
-MATCH, LEAD = 0.45, 0.15
-PLAIN_EDGE = 0.25  # of a side's length, drawn in one picture and not in the other
+MATCH = 0.45  # the correlation of two strips of edges from which they are taken for the same
+# How far the evidence for a move must outweigh that against. On real and generated rooms, about one box in
+# 150 that is off by a quarter gets past this, and five true changes in six do.
+LEAD = 0.4
 
 
 @dataclass(frozen=True)
@@ -70,14 +70,12 @@ class Edges:
 
         in_place = max(map(likeness, range(-slack, slack + 1)))
         move = max(range(new - old - 2 * slack, new - old + 2 * slack + 1), key=likeness)
-        if in_place >= max(MATCH + LEAD, likeness(move) - LEAD / 2):
-            return _Evidence(claimed, False)
-        if likeness(move) >= max(MATCH, in_place + LEAD):
-            return _Evidence(move / columns, True)
-        # A new style may have redrawn the frame. Then each picture has an edge where the other has none.
+        moved = likeness(move)
+        # A new style may have redrawn the frame, so an edge that only one picture has is evidence too.
         profiles = one.mean(axis=0), other.mean(axis=0)
-        lost, added = _unmatched(*profiles, old, reach, slack), _unmatched(*profiles[::-1], new, reach, slack)
-        return _Evidence(claimed, min(lost, added) >= PLAIN_EDGE)
+        unmatched = _unmatched(*profiles, old, reach, slack) + _unmatched(*profiles[::-1], new, reach, slack)
+        is_snapped = moved >= max(MATCH, in_place)
+        return _Evidence(move / columns if is_snapped else claimed, moved - in_place + unmatched / 2 >= LEAD)
 
 
 def _strip(edges: Floats, at: int, reach: int) -> Floats:
