@@ -21,6 +21,7 @@ MATCH = 0.45  # the correlation of two strips of edges from which they are taken
 # How far the evidence for a move must outweigh that against. On real and generated rooms, about one box in
 # 150 that is off by a quarter gets past this, and five true changes in six do.
 LEAD = 0.4
+PLAIN_EDGE = 0.25  # of a side's length; if each picture has one that the other lacks, the side has moved
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,9 @@ class Edges:
         moved = likeness(move)
         # A new style may have redrawn the frame, so an edge that only one picture has is evidence too.
         profiles = one.mean(axis=0), other.mean(axis=0)
-        unmatched = _unmatched(*profiles, old, reach, slack) + _unmatched(*profiles[::-1], new, reach, slack)
-        is_snapped = moved >= max(MATCH, in_place)
-        return _Evidence(move / columns if is_snapped else claimed, moved - in_place + unmatched / 2 >= LEAD)
+        lost, added = _unmatched(*profiles, old, reach, slack), _unmatched(*profiles[::-1], new, reach, slack)
+        is_sure = moved - in_place + (lost + added) / 2 >= LEAD or min(lost, added) >= PLAIN_EDGE
+        return _Evidence(move / columns if moved >= max(MATCH, in_place) else claimed, is_sure)
 
 
 def _strip(edges: Floats, at: int, reach: int) -> Floats:
