@@ -17,7 +17,6 @@ from evals.rooms.cases import OTHERS
 from validate_layout.common.files import read_text
 from validate_layout.common.pictures import read_photo
 from validate_layout.measure.depth.file import read_depth
-from validate_layout.measure.depth.with_depth import with_depth
 from validate_layout.measure.pair import measure, study
 from validate_layout.model.measurement import verdict_of
 
@@ -37,10 +36,11 @@ def judge(row: dict[str, Any], folder: Path) -> Outcome:
     reference_depth, render_depth = (read_depth(folder / row[f"{side}_depth"]) for side in SIDES)
     start = time.process_time()
     studies = study(reference), study(render)
+    studied = time.process_time()
     alone = measure(*studies)
     middle = time.process_time()
-    both = with_depth(alone, reference_depth, render_depth, studies=studies)
-    seconds = (middle - start, time.process_time() - middle)
+    both = measure(*studies, depth=(reference_depth, render_depth))
+    seconds = (middle - start, time.process_time() - middle - (middle - studied))
     return Outcome(
         row["id"], row["shell"] == "changed", (verdict_of(alone.score), verdict_of(both.score)), seconds
     )

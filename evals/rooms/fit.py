@@ -1,113 +1,149 @@
-"""Fits the numbers of the verdict's rules, and reports them cross-validated by source.
+"""Fits the numbers in measure/evidence/rules.py, and reports them cross-validated by source.
 
-    python -m evals.rooms.fit PAIRS...
+    python -m evals.rooms.fit PAIRS
 
-Each rule is fitted to fire on the labelled change of the faults that it is for, and nowhere in kept rooms.
-A pair without a `kind` is a real one, and any rule may explain it. The output goes in verdict/rules.py.
+The overall doubt is fitted to the real pairs. Each rule is fitted to fire on the faults that it is for, and
+nowhere in kept rooms: in the real pairs, in those with a window painted over, and in generated rooms.
 """
 
 import argparse
 import zlib
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain, product
 from pathlib import Path
 
 import cv2
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit
 
+from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.labelled import LabelledPair, is_on, read_labelled
 from evals.rooms.scores import judged, table
-from validate_layout.common.arrays import Floats
+from evals.rooms.wall_up import painted_faults
+from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import box_around
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.align.fit import Alignment, align
-from validate_layout.measure.evidence.gather import Evidence, gather
-from validate_layout.measure.evidence.sides import overlay
-from validate_layout.measure.framing import framing_of
+from validate_layout.measure.align.fit import align
+from validate_layout.measure.evidence.gather import MOST_OVERALL, Evidence, doubts, gather
+from validate_layout.measure.evidence.overlay import overlay
+from validate_layout.measure.evidence.rules import RULES, Rule
+from validate_layout.measure.framing import framing_doubts, framing_of
 from validate_layout.measure.pair import study
-from validate_layout.measure.rules import RULES, Rule
-from validate_layout.measure.weigh import weigh
+from validate_layout.measure.score import score_of, worth_telling
+from validate_layout.model.finding import DOUBTFUL, Finding
 from validate_layout.model.measurement import Framing, Measurement
 
 FOLDS = 5
+SEEDS = range(16)  # of the generated rooms; the odd ones are spare
 SUSPECTS_A_PAIR = 12
 # The kinds of fault that each rule is for, by the start of their names.
-FAULTS = {
+MEANT_FOR = {
     "window": ("window_removed", "window_added", "window_moved", "opening_"),
     "walled_up": ("opening_",),
     "door": ("door_removed", "door_added", "door_moved"),
     "frame": ("door_", "window_resized", "window_moved"),
-    "resized": ("door_resized", "window_resized"),
-    "ceiling": ("ceiling_raised", "wall_moved"),
-    "corner": ("wall_moved",),
 }
 # What each group of pairs weighs in all. Real kept rooms are few, and their false alarms matter most.
 WEIGHTS = {"real kept": 400, "made kept": 400, "real changed": 15, "made changed": 150}
 # Keeps each condition's width near a fifth of its cue's spread, so that no rule hangs on a knife's edge.
 SOFTNESS, USUAL_STEEPNESS = 1.6, 1.6
+# The share of the real kept rooms that the overall doubt lets pass. The other doubts hold back more.
+KEPT_CLEARED = 0.7
 
 
 @dataclass(frozen=True)
-class Seen:
+class Example:
     pair: LabelledPair
-    evidence: Evidence
-    fit: Alignment
     framing: Framing
+    framing_doubts: list[Finding]
+    evidence: Evidence | None  # None where the pictures do not align
 
     @property
     def fold(self) -> int:
         return zlib.crc32(self.pair.source.encode()) % FOLDS
 
-    def decided(self, rules: dict[str, Rule]) -> Measurement:
-        return weigh(self.evidence, self.fit, self.framing, keep_furniture=False, rules=rules)
+    def measured(self, rules: dict[str, Rule], weights: tuple[float, ...]) -> Measurement:
+        findings = self.framing_doubts + (doubts(self.evidence, rules, weights) if self.evidence else [])
+        score = score_of(findings)
+        return Measurement(score, self.framing, worth_telling(findings, score), np.eye(3))
 
 
-def see(pair: LabelledPair) -> Seen:
-    reference, render = (study(read_photo(path).pixels) for path in (pair.reference, pair.render))
+def example(pair: LabelledPair, *pictures: Pixels) -> Example:
+    reference, render = map(study, pictures)
     fit = align(reference, render)
-    return Seen(
-        pair,
-        gather(overlay(reference, render, fit.homography, None)),
-        fit,
-        framing_of(reference, render, fit),
-    )
+    framing = framing_of(reference, render, fit)
+    is_aligned = framing.kind in ("same", "reframed")
+    evidence = gather(overlay(reference, render, fit.homography, None)) if is_aligned else None
+    return Example(pair, framing, framing_doubts(framing, fit), evidence)
 
 
-def fitted(name: str, everything: list[Seen]) -> Rule:
+def real_examples(pair: LabelledPair) -> list[Example]:
+    pictures = read_photo(pair.reference).pixels, read_photo(pair.render).pixels
+    painted = [
+        example(replace(pair, changed=True, changes=(box,), kind=kind), reference, render)
+        for kind, reference, render, box in (() if pair.changed else painted_faults(*pictures))
+    ]
+    return [example(replace(pair, kind=""), *pictures), *painted]
+
+
+def generated_example(which: tuple[int, str]) -> Example:
+    case = make_case(*which, spare=which[0] % 2 == 1)
+    changes = tuple(change.box for change in case.changes)
+    pair = LabelledPair(case.id, Path(), Path(), case.shell == "changed", changes, case.id, case.kind)
+    return example(pair, case.reference.pixels, case.render.pixels)
+
+
+def overall_weights(examples: Sequence[Example]) -> tuple[float, ...]:
+    """A logistic regression with a ridge, whose offset then sets how many kept rooms pass."""
+    real = [one for one in examples if not one.pair.kind]
+    signs = np.array([one.evidence.signs for one in real if one.evidence])
+    changed = np.array([one.pair.changed for one in real if one.evidence])
+    weights, ridge = np.zeros(signs.shape[1]), np.diag(2 * signs.var(axis=0))
+    for _ in range(10):  # Newton's method
+        chance = expit(signs @ weights)
+        curvature = (signs.T * chance * (1 - chance)) @ signs + ridge
+        weights += np.linalg.solve(curvature, signs.T @ (changed - chance) - ridge @ weights)
+    kept = [
+        float(weights @ one.evidence.signs) if one.evidence else 99 for one in real if not one.pair.changed
+    ]
+    weights[0] += logit((DOUBTFUL / MOST_OVERALL) ** 2) - np.quantile(kept, KEPT_CLEARED)
+    return tuple(weights.tolist())
+
+
+def fitted(name: str, examples: Sequence[Example]) -> Rule:
     rule = RULES[name]
     used = [
-        seen
-        for seen in everything
-        if not seen.pair.changed
-        or seen.pair.kind.startswith(FAULTS[name])
-        or (not seen.pair.kind and seen.framing.kind != "unknown")
+        (one.pair, one.evidence)
+        for one in examples
+        if one.evidence
+        and (not one.pair.changed or not one.pair.kind or one.pair.kind.startswith(MEANT_FOR[name]))
     ]
-    groups = [f"{'made' if s.pair.kind else 'real'} {'changed' if s.pair.changed else 'kept'}" for s in used]
+    groups = [
+        f"{'made' if pair.kind else 'real'} {'changed' if pair.changed else 'kept'}" for pair, _ in used
+    ]
     weight = np.array([WEIGHTS[group] / groups.count(group) for group in groups])
-    changed = np.array([seen.pair.changed for seen in used])
+    changed = np.array([pair.changed for pair, _ in used])
     spread = np.array(
-        [
-            np.concatenate([s.evidence.suspects[rule.family].cues[cue] for s in used]).std()
-            for cue in rule.conditions
-        ]
+        [np.concatenate([found.suspects.cues[cue] for _, found in used]).std() for cue in rule.conditions]
     )
-    for _ in range(2):  # the strongest suspects change as the rule does
-        cues = np.array([_strongest(rule, seen) for seen in used])
+    for _ in range(3):  # the strongest suspects change as the rule does
+        cues = np.array([_strongest(rule, pair, found) for pair, found in used])
         rule = _improved(rule, cues, spread, changed, weight)
     return rule
 
 
-def _strongest(rule: Rule, seen: Seen) -> Floats:
+def _strongest(rule: Rule, pair: LabelledPair, evidence: Evidence) -> Floats:
     """Cues of the suspects that may explain the label; NaN where there are too few."""
-    suspects = seen.evidence.suspects[rule.family]
+    suspects = evidence.suspects
     rows: list[int] = []
     for row in np.argsort(-rule.strength(suspects.cues), kind="stable")[:200]:
         if len(rows) == SUSPECTS_A_PAIR:
             break
-        box = box_around(suspects.shapes[row] / seen.evidence.size, 0.07) if seen.pair.changed else None
-        if box is None or any(is_on(box, change) for change in seen.pair.changes):
+        box = box_around(suspects.outlines[row], 0.07) if pair.changed else None
+        if box is None or any(is_on(box, change) for change in pair.changes):
             rows.append(row)
     cues = np.full((SUSPECTS_A_PAIR, len(rule.conditions)), np.nan)
     cues[: len(rows)] = np.column_stack([suspects.cues[cue][rows] for cue in rule.conditions])
@@ -142,38 +178,34 @@ def _improved(rule: Rule, cues: Floats, spread: Floats, changed: Floats, weight:
     )
 
 
-def report(sets: dict[str, list[Seen]]) -> None:
-    everything = [seen for members in sets.values() for seen in members]
-    for name in RULES:
-        print(
-            name,
-            {
-                cue: (float(f"{h:.3g}"), float(f"{w:.2g}"))
-                for cue, (h, w) in fitted(name, everything).conditions.items()
-            },
-        )
-    without = [
-        {name: fitted(name, [seen for seen in everything if seen.fold != fold]) for name in RULES}
-        for fold in range(FOLDS)
-    ]
-    for title, members in sets.items():
-        pairs = [seen.pair for seen in members]
+def fit_all(examples: Sequence[Example]) -> tuple[dict[str, Rule], tuple[float, ...]]:
+    return {name: fitted(name, examples) for name in RULES}, overall_weights(examples)
+
+
+def report(examples: Sequence[Example]) -> None:
+    rules, weights = fit_all(examples)
+    print("OVERALL =", tuple(round(weight, 2) for weight in weights))
+    for name, rule in rules.items():
+        print(name, {cue: (float(f"{h:.3g}"), float(f"{w:.2g}")) for cue, (h, w) in rule.conditions.items()})
+    without = [fit_all([one for one in examples if one.fold != fold]) for fold in range(FOLDS)]
+    for title, kinds in (("real", ("",)), ("generated", (*FAITHFUL, *FAULTS))):
+        members = [one for one in examples if one.pair.kind in kinds]
+        pairs = [one.pair for one in members]
         columns = {
-            "as shipped": judged(pairs, [seen.decided(RULES) for seen in members]),
-            "cross-validated": judged(pairs, [seen.decided(without[seen.fold]) for seen in members]),
+            "fitted to all": judged(pairs, [one.measured(rules, weights) for one in members]),
+            "cross-validated": judged(pairs, [one.measured(*without[one.fold]) for one in members]),
         }
         print(f"\n{title}\n{table(columns, [pair.source for pair in pairs])}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("pairs", type=Path, nargs="+")
+    parser.add_argument("pairs", type=Path)
+    pairs = read_labelled(parser.parse_args().pairs)
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        sets = {
-            str(path): list(pool.map(see, [pair for pair in read_labelled(path) if pair.kind != "mirrored"]))
-            for path in parser.parse_args().pairs
-        }
-    report(sets)
+        real = chain.from_iterable(pool.map(real_examples, pairs))
+        examples = [*real, *pool.map(generated_example, product(SEEDS, (*FAITHFUL, *FAULTS)))]
+    report(examples)
 
 
 if __name__ == "__main__":

@@ -18,8 +18,6 @@ class LabelledPair:
     changes: tuple[Box, ...]
     source: str  # pairs of one source may share rooms
     kind: str
-    opening: Box | None  # for evals.rooms.wall_up
-    decoration: Box | None
 
 
 def read_labelled(path: Path) -> list[LabelledPair]:
@@ -36,10 +34,7 @@ def read_labelled(path: Path) -> list[LabelledPair]:
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError.about(path, f"line {number} is no labelled pair ({error!r})") from None
         name, source = row.get("id", render.stem), row.get("source", reference.name)
-        covered = row.get("opening"), row.get("decoration")
-        pairs.append(
-            LabelledPair(name, reference, render, changed, changes, source, row.get("kind", ""), *covered)
-        )
+        pairs.append(LabelledPair(name, reference, render, changed, changes, source, row.get("kind", "")))
     return pairs
 
 

@@ -59,6 +59,7 @@ FIGURES: dict[str, tuple[Callable[[Judged], float], str]] = {
     "AUC": (_auc, ".2f"),
     "changed rooms that PASS": (lambda rows: _mean(rows.verdict[rows.changed] == "PASS"), ".0%"),
     "kept rooms that FAIL": (lambda rows: _mean(rows.verdict[~rows.changed] == "FAIL"), ".0%"),
+    "kept rooms that PASS": (lambda rows: _mean(rows.verdict[~rows.changed] == "PASS"), ".0%"),
     "left to REVIEW": (lambda rows: _mean(rows.verdict == "REVIEW"), ".0%"),
     "one of the first three findings on a change": (
         lambda rows: _mean(rows.located[rows.located >= 0]),

@@ -1,24 +1,47 @@
-"""Makes known answers out of real pairs, by painting over something with the wall around it.
+"""Makes known faults out of a real kept pair, by painting a window over with the wall around it."""
 
-    python -m evals.rooms.wall_up PAIRS OUT
-
-PAIRS is a labelled pairs file of kept rooms, each with a box on the reference: an `opening`, whose loss
-changes the shell, or a `decoration` such as a print or a mirror, whose loss does not. Painted over in the
-render, the thing is removed; painted over in the reference, it is added.
-"""
-
-import argparse
-import json
-from pathlib import Path
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from evals.rooms.labelled import read_labelled
 from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.common.pictures import read_photo, write_png
+from validate_layout.common.boxes import Box, clipped
 from validate_layout.measure.align.transform import project
-from validate_layout.measure.pair import measure, study
+from validate_layout.measure.pair import Study, measure, study
+
+FRAME = (-0.025, -0.03, 0.025, 0.04)  # what a window's frame adds to its panes
+
+
+def painted_faults(reference: Pixels, render: Pixels) -> Iterator[tuple[str, Pixels, Pixels, Box]]:
+    """Painted over in the render, the window is removed. Painted over in the reference, it is added."""
+    studies = study(reference), study(render)
+    box = largest_window(studies[0])
+    measurement = measure(*studies)
+    if box is None or measurement.drift is None:
+        return
+    left, top, right, bottom = box
+    corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+    yield "opening_removed", reference, walled_up(render, project(measurement.homography, corners)), box
+    yield "opening_added", walled_up(reference, corners), render, box
+
+
+def largest_window(photo: Study) -> Box | None:
+    """The largest patch of daylight, if it has a window's size."""
+    width, height = photo.size
+    lit = cv2.morphologyEx(
+        (photo.daylight > 0.4).view(np.uint8), cv2.MORPH_CLOSE, np.ones((21, 21), np.uint8)
+    )
+    lit[int(0.65 * height) :] = 0  # sun on the floor
+    patches = cv2.connectedComponentsWithStats(lit)[2][1:]
+    if not len(patches):
+        return None
+    left, top, wide, high = patches[patches[:, 4].argmax(), :4] / [width, height, width, height]
+    return (
+        clipped(tuple(np.add((left, top, left + wide, top + high), FRAME)))
+        if 0.06 < wide < 0.4 and high > 0.15
+        else None
+    )
 
 
 def walled_up(picture: Pixels, corners: Floats) -> Pixels:
@@ -37,40 +60,3 @@ def walled_up(picture: Pixels, corners: Floats) -> Pixels:
     )
     share = cv2.GaussianBlur(hole.astype(np.float32), (0, 0), reach / 4)[..., None]
     return np.clip(picture * (1 - share) + fill * share, 0, 255).astype(np.uint8)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("pairs", type=Path)
-    parser.add_argument("out", type=Path)
-    args = parser.parse_args()
-    lines = []
-    for pair in read_labelled(args.pairs):
-        box = pair.opening or pair.decoration
-        if box is None:
-            continue
-        paths = {"reference": pair.reference.resolve(), "render": pair.render.resolve()}
-        reference, render = (read_photo(path).pixels for path in paths.values())
-        x0, y0, x1, y1 = box
-        corners = np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]])
-        homography = measure(study(reference), study(render)).homography
-        edits = {
-            "removed": ("render", walled_up(render, project(homography, corners))),
-            "added": ("reference", walled_up(reference, corners)),
-        }
-        if pair.reference == pair.render:  # the two would be one pair, swapped
-            del edits["removed"]
-        for how, (side, pixels) in edits.items():
-            name = f"{pair.id}-{how}"
-            write_png(args.out / f"{name}.png", pixels)
-            files = {key: str(path) for key, path in paths.items()} | {side: f"{name}.png"}
-            label: dict[str, object] = {"shell": "kept", "kind": f"decoration_{how}"}
-            if pair.opening:
-                label = {"shell": "changed", "changes": [{"box": box}], "kind": f"opening_{how}"}
-            lines.append(json.dumps({"id": name, **files, **label, "source": pair.source}) + "\n")
-    (args.out / "manifest.jsonl").write_text("".join(lines), encoding="utf-8")
-    print(f"{len(lines)} pairs in {args.out}")
-
-
-if __name__ == "__main__":
-    main()

@@ -44,7 +44,7 @@ class Measured:
     maps: "Maps | None"
 
     def draw(self, decided: Result) -> Pixels:
-        return draw_findings(self.reference.shown, self.render.shown, decided)
+        return draw_findings(self.reference.shown, self.render.shown, decided, self.measurement.verified)
 
 
 def check(
@@ -131,6 +131,9 @@ def _result(
         framing=Framing(framing.kind, round(float(framing.scale), 3), round(float(framing.visible_share), 3)),
         alignment=(first, second, third),
         drift=measurement.drift and round(measurement.drift, 4),
+        verified_share=measurement.verified_share and round(measurement.verified_share, 3),
+        unedited=measurement.unedited,
+        warnings=tuple(dict.fromkeys(map(measured_words.warning, measurement.left_out))),
         evidence=("image",) if depth_ssim is None else ("image", "depth"),
         basis="pictures only" if depth_ssim is None else "pictures and depth",
         ssim_score=round(ssim, 4),

@@ -33,7 +33,7 @@ def test_the_table_counts_by_label():
         np.array([1, 0, np.nan, np.nan]),
     )
     cells = [line.split("|")[2].split()[0] for line in table({"ours": rows}, list("abab")).splitlines()[2:]]
-    assert cells == ["0.75", "50%", "0%", "25%", "50%"]
+    assert cells == ["0.75", "50%", "0%", "50%", "25%", "50%"]
 
 
 def test_a_line_without_a_label_is_named(tmp_path):

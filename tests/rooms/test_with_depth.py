@@ -15,11 +15,10 @@ from evals.rooms.scene import Opening
 from validate_layout.common.boxes import WHOLE_PICTURE
 from validate_layout.measure.depth.file import depth_map
 from validate_layout.measure.depth.with_depth import with_depth
-from validate_layout.measure.findings import Hit, finding_for
-from validate_layout.measure.pair import study
+from validate_layout.measure.pair import measure, study
 from validate_layout.measure.score import score_of
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing, Measurement, verdict_of
+from validate_layout.model.measurement import Framing, Measurement, verdict_of, worst_first
 from validate_layout.present.depth_picture import draw_depth
 from validate_layout.verdict.measured_words import sentence
 
@@ -48,7 +47,7 @@ ROOMS = {
         RESTYLED, pieces=[replace(PIECES[0], wall="right", along=(2.2, 4.4)), *PIECES[1:5]]
     ),
 }
-PASSED = Measurement(0.95, Framing("same", 1, 1), (), np.eye(3))
+PASSED = Measurement(1.0, Framing("same", 1, 1), (), np.eye(3))
 SEVERITIES = {"REVIEW": (DOUBTFUL + DAMNING) / 2, "FAIL": (DAMNING + 1) / 2}
 
 
@@ -70,9 +69,21 @@ def estimate(name, glass="far", seed=0):
     return depth_map(estimated_depth(shot(name), np.random.default_rng(seed), glass=glass))
 
 
+def with_maps(measurement, *maps, keep_furniture=False, **options):
+    findings = with_depth(
+        list(measurement.findings),
+        *maps,
+        homography=measurement.homography,
+        keep_furniture=keep_furniture,
+        **options,
+    )
+    score = score_of(findings, keep_furniture=keep_furniture)
+    return replace(measurement, score=score, findings=worst_first(findings))
+
+
 def weigh(reference, render, measurement=PASSED, *, glass=("far", "far"), **options):
     maps = estimate(reference, glass[0]), estimate(render, glass[1], seed=1)
-    return with_depth(measurement, *maps, studies=(studied(reference), studied(render)), **options)
+    return with_maps(measurement, *maps, studies=(studied(reference), studied(render)), **options)
 
 
 def box_of(opening):
@@ -84,7 +95,7 @@ def doubting(kind, box, verdict="REVIEW"):
 
 
 def measured(*findings):
-    return Measurement(score_of(f.severity for f in findings), PASSED.framing, findings, np.eye(3))
+    return Measurement(score_of(findings), PASSED.framing, findings, np.eye(3))
 
 
 @pytest.mark.parametrize("render", ["restyled", "emptied", "door_hidden", "sofa_moved"])
@@ -146,17 +157,16 @@ def test_an_ignored_place_is_not_judged():
     assert weigh("room", "window_gone", ignore=ignore | True) == PASSED
 
 
-@pytest.mark.parametrize(
-    "framing",
-    [
-        Framing("moved", 1, 1),
-        Framing("unknown", 1, 0),
-        Framing("mirrored", 1, 1),
-    ],
-)
-def test_depth_does_not_pass_what_the_framing_forbids(framing):
-    doubt = replace(doubting("structure_lost", box_of(DOOR)), framing=framing)
-    assert verdict_in(weigh("room", "door_hidden", doubt)) == "REVIEW"
+def test_maps_are_not_compared_where_the_pictures_do_not_align():
+    flipped = study(cv2.flip(shot("restyled").pixels, 1))
+    result = measure(studied("room"), flipped, depth=(estimate("room"), estimate("wall_moved")))
+    assert [finding.kind for finding in result.findings] == ["mirrored"]
+
+
+def test_the_maps_lose_a_border_along_with_their_pictures():
+    framed = study(np.pad(shot("restyled").pixels, ((50, 50), (0, 0), (0, 0))))
+    depth = depth_map(np.pad(shot("restyled").depth, ((50, 50), (0, 0)), "edge"))
+    assert verdict_in(measure(studied("room"), framed, depth=(estimate("room"), depth))) == "PASS"
 
 
 @pytest.mark.parametrize("kind", ["no_match", "out_of_view", "too_little_structure", "camera_moved"])
@@ -171,7 +181,7 @@ def test_a_vague_doubt_is_settled_only_where_the_walls_agree():
     vague = doubting("lines_differ", WHOLE_PICTURE)
     assert verdict_in(weigh("room", "restyled", vague)) == "PASS"
     inside_out = depth_map(shot("restyled").depth, near="high")
-    assert vague.findings[0] in with_depth(vague, estimate("room"), inside_out).findings
+    assert vague.findings[0] in with_maps(vague, estimate("room"), inside_out).findings
 
 
 def test_a_new_wardrobe_is_no_new_door():
@@ -184,12 +194,11 @@ def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
     assert verdict_in(weigh("door_hidden", "restyled", lost)) == "REVIEW"
 
 
-@pytest.mark.parametrize("rule", ["window", "walled_up", "door", "frame"])
-@pytest.mark.parametrize("in_render", [False, True])
+@pytest.mark.parametrize("shape", ["bright_opening", "tall_outline", "frame", "upright_line"])
+@pytest.mark.parametrize("kind", ["structure_lost", "structure_added"])
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
-def test_flat_depth_does_not_clear_a_flush_opening(rule, in_render, verdict):
-    shape = np.reshape(box_of(DOOR), (2, 2))
-    finding = finding_for(Hit(rule, 1, in_render, shape, shape), box_of(DOOR), SEVERITIES[verdict])
+def test_flat_depth_does_not_clear_a_flush_opening(shape, kind, verdict):
+    finding = Finding(kind, box_of(DOOR), SEVERITIES[verdict], shape=shape)
     assert verdict_in(weigh("room", "restyled", measured(finding), glass=("wall", "wall"))) in (
         verdict,
         "FAIL",
@@ -205,8 +214,7 @@ def test_a_repainted_ceiling_line_is_no_moved_wall():
     box = ROOM.camera.box(
         ROOM.shell.on_wall("back", (1, 4), (ROOM.shell.height - 0.2, ROOM.shell.height), (0, 0))
     )
-    shape = np.reshape(box, (2, 2))
-    line = measured(finding_for(Hit("ceiling", 1, True, shape, shape), box, SEVERITIES["FAIL"]))
+    line = measured(Finding("structure_moved", box, SEVERITIES["REVIEW"], shape="high_line"))
     assert verdict_in(weigh("room", "restyled", line)) == "PASS"
     assert verdict_in(weigh("room", "ceiling_raised", line)) == "FAIL"
 
@@ -217,7 +225,7 @@ def test_a_photo_against_itself_does_not_pass_with_a_map_of_a_moved_wall(changed
         moved = estimate(changed)
     else:
         moved = depth_map(shot("room").depth * np.where(np.arange(SIZE[0]) < SIZE[0] / 3, 1.6, 1))
-    result = with_depth(PASSED, estimate("room", "wall"), moved, studies=(studied("room"),) * 2)
+    result = with_maps(PASSED, estimate("room", "wall"), moved, studies=(studied("room"),) * 2)
     assert verdict_in(result) != "PASS"
     assert "plane_moved" in [finding.kind for finding in result.findings]
 
@@ -226,8 +234,8 @@ def test_maps_are_compared_under_the_pictures_alignment():
     zoomed = depth_map(shot("restyled").depth[32:288, 48:432])
     zoom = np.array([[1.25, 0, -0.125], [0, 1.25, -0.125], [0, 0, 1]])
     reframed = replace(PASSED, framing=Framing("reframed", 1.25, 0.64), homography=zoom)
-    assert verdict_in(with_depth(reframed, estimate("room", "wall"), zoomed)) == "PASS"
-    assert verdict_in(with_depth(PASSED, estimate("room", "wall"), zoomed)) != "PASS"
+    assert verdict_in(with_maps(reframed, estimate("room", "wall"), zoomed)) == "PASS"
+    assert verdict_in(with_maps(PASSED, estimate("room", "wall"), zoomed)) != "PASS"
 
 
 @pytest.mark.parametrize(("render", "verdict"), [("restyled", "PASS"), ("ceiling_raised", "FAIL")])
@@ -235,14 +243,14 @@ def test_the_encoding_does_not_change_the_verdict(render, verdict):
     metres = shot(render).depth
     stretched = cv2.normalize(metres, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
     for values in (metres, 1 / metres, np.log(metres), stretched, 255 - stretched, metres[::3, ::2]):
-        assert verdict_in(with_depth(PASSED, estimate("room", "wall"), depth_map(values))) == verdict
+        assert verdict_in(with_maps(PASSED, estimate("room", "wall"), depth_map(values))) == verdict
 
 
 def test_a_wrong_polarity_is_never_a_pass_or_a_fail():
     inside_out = depth_map(shot("restyled").depth, near="high")
-    result = with_depth(PASSED, estimate("room"), inside_out)
+    result = with_maps(PASSED, estimate("room"), inside_out)
     assert (verdict_in(result), result.findings[0].kind) == ("REVIEW", "depth_disagrees")
-    assert verdict_in(with_depth(PASSED, estimate("room"), replace(inside_out, ambiguous=True))) == "PASS"
+    assert verdict_in(with_maps(PASSED, estimate("room"), replace(inside_out, ambiguous=True))) == "PASS"
 
 
 def test_the_picture_colours_a_closed_opening_as_nearer():
@@ -259,4 +267,4 @@ def test_the_picture_colours_a_closed_opening_as_nearer():
 @pytest.mark.parametrize("power", [-2, -0.5, 0.5, 2])
 def test_a_photo_against_itself_passes_with_another_curve_of_its_depth(power):
     maps = depth_map(shot("room").depth), depth_map(shot("room").depth ** power)
-    assert verdict_in(with_depth(PASSED, *maps, studies=(studied("room"),) * 2)) == "PASS"
+    assert verdict_in(with_maps(PASSED, *maps, studies=(studied("room"),) * 2)) == "PASS"

@@ -18,6 +18,7 @@ except ImportError:  # ISA-L is built for x86-64 and ARM64 only
     import zlib  # type: ignore[no-redef]
 
 _COLOUR_TYPES = {1: 0, 3: 2, 4: 6}  # by number of channels
+_INDEXED = 3
 _FILTER_UP = 2
 _STRIP_BYTES = 1 << 19  # stays in the processor's cache
 
@@ -36,6 +37,11 @@ def write_png_strips(path: Path, strips: Iterable[Pixels], height: int) -> None:
     write_chunks(path, _chunks(strips, height))
 
 
+def write_indexed_png(path: Path, indices: Pixels, palette: Pixels) -> None:
+    """`palette` has a row of RGB for each index. A third of the bytes go through the compressor."""
+    write_chunks(path, _chunks(_strips(indices), len(indices), palette))
+
+
 def row_spans(pixels: Pixels) -> list[slice]:
     rows = max(1, _STRIP_BYTES // pixels[0].size)
     return [slice(top, top + rows) for top in range(0, len(pixels), rows)]
@@ -47,15 +53,18 @@ def _strips(pixels: Pixels) -> Iterator[Pixels]:
     return (pixels[span] for span in row_spans(pixels))
 
 
-def _chunks(strips: Iterable[Pixels], height: int) -> Iterator[bytes]:
+def _chunks(strips: Iterable[Pixels], height: int, palette: Pixels | None = None) -> Iterator[bytes]:
     deflate = zlib.compressobj(1)
     row_above = None
     for strip in strips:
         rows = strip.reshape(len(strip), -1)
         if row_above is None:
             width = strip.shape[1]
-            header = struct.pack(">IIBBBBB", width, height, 8, _COLOUR_TYPES[rows.shape[1] // width], 0, 0, 0)
+            colour_type = _COLOUR_TYPES[rows.shape[1] // width] if palette is None else _INDEXED
+            header = struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0)
             yield b"\x89PNG\r\n\x1a\n" + _chunk(b"IHDR", header)
+            if palette is not None:
+                yield _chunk(b"PLTE", palette.tobytes())
             row_above = np.zeros_like(rows[0])
         filtered = np.empty((len(rows), rows.shape[1] + 1), np.uint8)
         filtered[:, 0] = _FILTER_UP

@@ -5,12 +5,14 @@ import numpy as np
 from validate_layout.measure.align.fit import Alignment, is_reframing
 from validate_layout.measure.align.transform import project, unit_grid, visible_share
 from validate_layout.measure.study import Study
+from validate_layout.model.finding import LIKELY, Finding
 from validate_layout.model.measurement import Framing
 
 # Image models shift a picture by about this share of it without meaning to reframe it.
 UNMEANT_SHIFT = 0.02
 # Two unrelated rooms resemble each other nearly this much, so such an alignment means nothing.
 BY_CHANCE = 0.15
+LEAST_VISIBLE = 0.6
 
 
 def framing_of(reference: Study, render: Study, fit: Alignment) -> Framing:
@@ -28,6 +30,20 @@ def framing_of(reference: Study, render: Study, fit: Alignment) -> Framing:
     shift = np.abs(project(homography, unit_grid(6)) - unit_grid(6)).max()
     is_same = shift <= UNMEANT_SHIFT and not _is_stretched(reference, render)
     return Framing("same" if is_same else "reframed", scale, visible_share(homography))
+
+
+def framing_doubts(framing: Framing, fit: Alignment) -> list[Finding]:
+    if framing.kind == "mirrored":
+        return [Finding("mirrored")]
+    if framing.kind in ("unknown", "moved"):
+        # Kept rooms end here too, when the camera has moved, so even the worst of these fails nothing.
+        severity = float(np.interp(fit.resemblance, (0.1, 0.2), (0.9, LIKELY)))
+        return [Finding("no_match" if framing.kind == "unknown" else "camera_moved", severity=severity)]
+    if framing.visible_share < LEAST_VISIBLE:
+        return [Finding("out_of_view", severity=LIKELY, side="reference", share=1 - framing.visible_share)]
+    if (known := visible_share(np.linalg.inv(fit.homography))) < LEAST_VISIBLE:
+        return [Finding("out_of_view", severity=LIKELY, side="render", share=1 - known)]
+    return []
 
 
 def _is_stretched(reference: Study, render: Study) -> bool:

@@ -1,5 +1,7 @@
 """One thing that differs between the photo and the render."""
 
+import math
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -7,8 +9,12 @@ from msgspec import Struct
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
 
 Change: TypeAlias = Literal["removed", "added", "moved", "resized", "replaced", "hidden", "changed"]
+Side: TypeAlias = Literal["reference", "render"]
+SIDES: tuple[Side, Side] = ("reference", "render")
 # What a measured finding is about, as far as geometry can tell.
-Shape: TypeAlias = Literal["opening", "bright_opening", "tall_outline", "frame", "ceiling_line", "wall_edge"]
+Shape: TypeAlias = Literal[
+    "opening", "bright_opening", "tall_outline", "frame", "upright_line", "high_line", "low_line"
+]
 # What the depth maps show at a finding's place.
 DepthSign: TypeAlias = Literal[
     "covered", "partly_covered", "furniture", "no_furniture", "stood_out", "no_lintel", "same_opening",
@@ -18,6 +24,7 @@ DepthSign: TypeAlias = Literal[
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.
 DOUBTFUL, DAMNING = 0.45, 0.91
 NOTED = 0.3  # a severity that is worth a line and decides nothing
+LIKELY = (DOUBTFUL + DAMNING) / 2  # and one that is plain enough to need a look
 
 
 class Finding(Struct, frozen=True):
@@ -35,6 +42,11 @@ class Finding(Struct, frozen=True):
     growth: tuple[float, float] | None = None  # width and height in the render, over those in the reference
     shift: tuple[float, float] | None = None  # right and down, in fractions of the reference
     shape: Shape | None = None
-    side: Literal["reference", "render"] | None = None  # where it is about one picture alone
+    side: Side | None = None  # where it is about one picture alone
     share: float | None = None  # of the reference, such as the part that is out of view
     depth_shows: DepthSign | None = None
+
+
+def joint_severity(severities: Iterable[float]) -> float:
+    """Of doubts that are independent. Each is squared, because every restyle raises a few slight ones."""
+    return math.sqrt(1 - math.prod(1 - severity**2 for severity in severities))

@@ -7,12 +7,13 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from validate_layout.common.arrays import Floats
-from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.common.boxes import Box
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding, Side
 
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
 
-ALGORITHM_VERSION = 2  # raise it when a pair can get another measurement, so that saved results are redone
+ALGORITHM_VERSION = 3  # raise it when a pair can get another measurement, so that saved results are redone
 
 # The scores that one doubtful and one damning finding leave.
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
@@ -25,6 +26,15 @@ class Framing(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class LeftOut:
+    """Something in a file that is no part of the room."""
+
+    side: Side
+    what: Literal["border", "label"]
+    box: Box  # in fractions of that file: the label, or what lies inside the border
+
+
+@dataclass(frozen=True)
 class Measurement:
     score: float  # 0 to 1: how likely it is that the room was kept
     framing: Framing
@@ -32,6 +42,11 @@ class Measurement:
     homography: Floats  # 3 x 3, from fractions of the reference to fractions of the render
     # How far lines that did not change still lie apart, as a share of the width. None without an alignment.
     drift: float | None = None
+    verified_share: float | None = None  # of the walls and the ceiling, seen to be the same
+    # Over the whole reference, at any size: 1 where it was seen to be the same, NaN where not compared.
+    verified: Floats | None = None
+    unedited: bool = False  # the render is only the photo again
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def verdict_of(score: float) -> Verdict:

@@ -59,6 +59,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # What was measured.
     layout_verdict: Verdict | None = None
     layout_score: float | None = None
+    verified_share: float | None = None
     unedited: bool = False
     framing: Framing = Framing("unknown", 1.0, 0.0)
     alignment: Matrix | None = None

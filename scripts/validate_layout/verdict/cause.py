@@ -10,7 +10,8 @@ from validate_layout.model.measurement import Framing
 Cause: TypeAlias = Literal["viewpoint", "walls", "element", "finish"]
 
 MOST_OF_THE_ROOM = 0.5  # of the picture
-_WALLS = ("wall", "corner", "ceiling", "ceiling_line", "wall_edge")  # as a look or as measuring calls them
+# As a look or as measuring calls them.
+_WALLS = ("wall", "corner", "ceiling", "upright_line", "high_line", "low_line")
 
 
 def faults_among(findings: Sequence[Finding]) -> list[Finding]:

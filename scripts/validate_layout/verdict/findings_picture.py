@@ -2,10 +2,11 @@
 
 import unicodedata
 
+import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from validate_layout.common.arrays import Pixels
+from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.measure.align.field import resized, size_with_area
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.study import SHOWN_SIDE
@@ -20,22 +21,29 @@ KEY = (("note", BLUE), ("doubt", AMBER), ("fault", RED))
 VERDICT_COLOURS = {"PASS": GREEN, "REVIEW": AMBER, "FAIL": RED}
 INK, PAPER, OUT_OF_VIEW = (25, 25, 25), (255, 255, 255), (200, 200, 200)
 MARGIN, ROW, BADGE = 12, 28, 12
-NARROWEST = 900
+NARROWEST, INSET = 900, (290, 200)
+SAME, DIFFERENT = (20, 160, 70), (220, 40, 160)
 
 
-def draw_findings(reference: Pixels, render: Pixels, result: Result) -> Pixels:
-    """The pictures may have any size."""
+def draw_findings(
+    reference: Pixels, render: Pixels, result: Result, verified: Floats | None = None
+) -> Pixels:
+    """The pictures may have any size. `verified` is a measurement's map, which a review makes needless."""
     reference, render = (
         resized(p, size_with_area(p.shape[1], p.shape[0], SHOWN_SIDE)) for p in (reference, render)
     )
     height, width = reference.shape[:2]
     font = ImageFont.load_default(18)
     page_width = max(2 * width + 3 * MARGIN, NARROWEST)
+    inset = None if verified is None or result.review else _verified_inset(reference, verified)
+    text_left = MARGIN if inset is None else inset.width + 3 * MARGIN
     captions = [
-        _wrapped(finding.text, font, page_width - 3 * MARGIN - 2 * BADGE) for finding in result.findings
+        _wrapped(finding.text, font, page_width - text_left - 2 * MARGIN - 2 * BADGE)
+        for finding in result.findings
     ]
     top = 2 * ROW + 2 * MARGIN
-    page = Image.new("RGB", (page_width, top + height + 2 * MARGIN + ROW * sum(map(len, captions))), PAPER)
+    foot = max(ROW * sum(map(len, captions)), inset.height if inset else 0)
+    page = Image.new("RGB", (page_width, top + height + 2 * MARGIN + foot), PAPER)
     pen = ImageDraw.Draw(page)
     pen.text((MARGIN, MARGIN), _headline(result), VERDICT_COLOURS[result.overall], ImageFont.load_default(24))
 
@@ -51,12 +59,31 @@ def draw_findings(reference: Pixels, render: Pixels, result: Result) -> Pixels:
         page.paste(marked(pixels, result.findings, font), (left, top))
 
     y = top + height + MARGIN
+    if inset:
+        page.paste(inset, (MARGIN, y))
+        pen.text((MARGIN, y), f"Walls and ceiling: {result.verified_share or 0:.0%} verified", INK, font)
     for number, (finding, rows) in enumerate(zip(result.findings, captions, strict=True), 1):
-        _badge(pen, (MARGIN + BADGE, y + BADGE), number, _colour(finding), font)
+        _badge(pen, (text_left + BADGE, y + BADGE), number, _colour(finding), font)
         for row in rows:
-            pen.text((2 * MARGIN + 2 * BADGE, y + 1), row, INK, font)
+            pen.text((text_left + MARGIN + 2 * BADGE, y + 1), row, INK, font)
             y += ROW
     return np.asarray(page)
+
+
+def _verified_inset(reference: Pixels, verified: Floats) -> Image.Image:
+    """A small grey copy of the photo, tinted by the map, with a row for a title above and a key below."""
+    zoom = min(INSET[0] / reference.shape[1], INSET[1] / reference.shape[0])
+    size = max(1, round(zoom * reference.shape[1])), max(1, round(zoom * reference.shape[0]))
+    grey = cv2.cvtColor(cv2.resize(reference, size), cv2.COLOR_RGB2GRAY)[..., None]
+    share = cv2.resize(verified, size, interpolation=cv2.INTER_NEAREST)[..., None]
+    tint = np.where(np.isnan(share), PAPER, share * np.array(SAME) + (1 - share) * np.array(DIFFERENT))
+    inset = Image.new("RGB", (INSET[0], size[1] + 2 * ROW), PAPER)
+    inset.paste(Image.fromarray(((grey + tint) / 2).astype(np.uint8)), (0, ROW))
+    pen, font, left = ImageDraw.Draw(inset), ImageFont.load_default(15), 0.0
+    for label, colour in (("the same", SAME), ("different", DIFFERENT), ("not compared", (130, 130, 130))):
+        pen.text((left, size[1] + ROW + 5), label, colour, font)
+        left += font.getlength(label) + 2 * MARGIN
+    return inset
 
 
 def _headline(result: Result) -> str:

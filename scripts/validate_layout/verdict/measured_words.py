@@ -1,9 +1,8 @@
 """Measured findings in plain words. They say what geometry shows: an opening, not a window."""
 
-import math
-
 from validate_layout.common.boxes import WHOLE_PICTURE, place, way
 from validate_layout.model.finding import DOUBTFUL, Finding
+from validate_layout.model.measurement import LeftOut
 
 _SHAPES = {
     None: "An outline",
@@ -11,11 +10,14 @@ _SHAPES = {
     "bright_opening": "A bright opening",
     "tall_outline": "A tall, door-like outline",
     "frame": "An upright frame",
-    "ceiling_line": "A long line at the top of a wall",
-    "wall_edge": "A long edge of a wall",
+    "upright_line": "A long upright edge",
+    "high_line": "A long line near the ceiling",
+    "low_line": "A long line low in the room",
 }
 _BY_KIND = {
     "blank": "The render is blank, as when a generator's safety filter holds a picture back.",
+    "collage": "The render holds two or more pictures, as a before and after or a grid does.",
+    "unexplained_change": "The pictures differ {place}, and nothing that was measured accounts for it.",
     "mirrored": "The render is a mirror image of the room.",
     "no_match": "The pictures line up at no zoom or shift: the camera or the room has changed.",
     "camera_moved": "The render seems to have another viewpoint, so positions can't be compared.",
@@ -41,6 +43,8 @@ _FOR_THE_PROMPT = {
     "blank": "",
     "too_little_structure": "",
     "hidden": "",
+    "collage": "Return one picture of the new room, with no before and after and no grid.",
+    "unexplained_change": "Keep the walls, the ceiling and all that is built in {place} as in the reference.",
     "mirrored": "Do not mirror the room.",
     "no_match": f"{_VIEW} {_WALLS}",
     "camera_moved": _VIEW,
@@ -65,15 +69,16 @@ def sentence(finding: Finding) -> str:
     match finding.kind:
         case kind if kind in _BY_KIND:
             return _BY_KIND[kind].format(place=where)
+        case "out_of_view" if finding.side == "render":
+            return f"{finding.share or 0:.0%} of the render lies outside the photo, and can't be checked."
         case "out_of_view":
             return f"{finding.share or 0:.0%} of the reference is out of view in the render."
         case "too_little_structure":
             return f"The {finding.side} shows too few straight edges of the room to judge by."
         case "lines_differ" if finding.box == WHOLE_PICTURE:
-            return "Many long lines differ between the pictures."
+            return "Too little was seen to be the same in both pictures to vouch for the room."
         case "lines_differ":
-            lacks = "reference" if finding.side == "render" else "render"
-            return f"The {finding.side} has upright edges {where} that the {lacks} lacks."
+            return f"The render has upright edges {where} that the reference lacks."
         case "hidden" if finding.depth_shows == "covered":
             return f"In the {finding.side} something stands before this place: it is hidden, not changed."
         case "hidden":
@@ -89,11 +94,17 @@ def sentence(finding: Finding) -> str:
     return f"{_SHAPES[finding.shape]} {where} {_change(finding)}.{remark}"
 
 
+def warning(left_out: LeftOut) -> str:
+    picture = "photo" if left_out.side == "reference" else "render"
+    if left_out.what == "border":
+        return f"The {picture} has a border, bars or toolbars, which were left out."
+    _, top, _, bottom = left_out.box
+    return (
+        f"The {picture} has lettering at the {'top' if top + bottom < 1 else 'bottom'}, which was left out."
+    )
+
+
 def _change(finding: Finding) -> str:
-    if finding.growth:
-        axis = int(abs(math.log(finding.growth[1])) > abs(math.log(finding.growth[0])))
-        word = (("narrower", "wider"), ("shorter", "taller"))[axis][finding.growth[axis] > 1]
-        return f"is about {abs(finding.growth[axis] - 1):.0%} {word}"
     if finding.shift:
         return f"moved {way(*finding.shift)}"
     return {"added": "is new", "removed": "is gone"}.get(finding.change or "", "has changed")

@@ -1,9 +1,12 @@
 """Edge orientation without style: what is left of a picture when colour and contrast are taken away."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
+from validate_layout.common.boxes import Box
 
 # Slopes below this, in grey levels a pixel, are compression noise. White-on-white corners are just above.
 NOISE_SLOPE = 0.5
@@ -11,6 +14,19 @@ NOISE_SLOPE = 0.5
 CONTRAST_REACH = 6.0
 REMAP_LIMIT = 32000  # OpenCV remaps no wider an array
 OPPONENTS = np.array([[0.30, 0.59, 0.11], [0.5, -0.5, 0.0], [0.25, 0.25, -0.5]], np.float32)
+
+
+def ramp(value: Any, zero: float, one: float) -> Any:
+    """0 at `zero` and beyond, 1 at `one` and beyond, linear between; for a number or an array.
+
+    It is a threshold with a soft edge, so that a small change in a picture makes a small change in its score.
+    """
+    return np.clip((value - zero) / (one - zero), 0, 1)
+
+
+def cut_out(image: Floats, box: Box) -> Floats:
+    left, top, right, bottom = np.rint(np.multiply(box, image.shape[1::-1] * 2)).astype(int)
+    return image[top : max(bottom, top + 1), left : max(right, left + 1)]
 
 
 def blur(image: Floats, sigma: float) -> Floats:

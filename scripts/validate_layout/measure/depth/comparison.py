@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import cv2
 import numpy as np
@@ -12,10 +11,10 @@ from validate_layout.measure.align.field import blur
 from validate_layout.measure.depth.appearance import Appearance, same_edges
 from validate_layout.measure.depth.pair import SIZE, DepthPair
 from validate_layout.measure.depth.walls import Walls, find_walls
-from validate_layout.model.finding import DAMNING, DOUBTFUL
+from validate_layout.model.finding import DAMNING, Side
 
-# The severities of depth's findings: one fails a render, one leaves it to REVIEW, one decides nothing.
-CERTAIN, LIKELY, SLIGHT = (DAMNING + 1) / 2, (DOUBTFUL + DAMNING) / 2, DOUBTFUL / 2
+# A severity that fails a render.
+CERTAIN = (DAMNING + 1) / 2
 LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
 
 
@@ -23,7 +22,7 @@ LEAST_STEP = 0.025  # of the room's depth: about 15 cm at the far wall
 class DepthSide:
     """One map of the pair, and its picture where that is at hand."""
 
-    name: Literal["reference", "render"]
+    name: Side
     disparity: Floats
     walls: Walls
     appearance: Appearance | None

@@ -2,10 +2,9 @@
 
 from msgspec import structs
 
-from validate_layout.measure.depth.comparison import LIKELY, DepthComparison, DepthSide
+from validate_layout.measure.depth.comparison import DepthComparison, DepthSide
 from validate_layout.measure.depth.places import Place, place_at
-from validate_layout.measure.score import joint_severity
-from validate_layout.model.finding import DAMNING, DepthSign, Finding
+from validate_layout.model.finding import DAMNING, LIKELY, DepthSign, Finding, joint_severity
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
 VAGUE = "lines_differ"
@@ -17,7 +16,7 @@ BELOW_WALL_ART = 0.58  # of the picture's height: doors end lower, and most pict
 
 
 def is_about_an_opening(finding: Finding) -> bool:
-    return finding.kind in STRUCTURE and finding.shape not in ("ceiling_line", "wall_edge")
+    return finding.kind in STRUCTURE and finding.shape not in ("upright_line", "high_line", "low_line")
 
 
 def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -> Finding:
@@ -44,11 +43,11 @@ def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -
         return _noted(finding, finding.severity * SETTLED, "same_opening")
     if is_about_an_opening(finding):
         return _opening(finding, place, same_walls=same_walls)
-    if not same_walls:
-        return finding
-    x0, y0, x1, y1 = finding.box
-    may_be_a_jamb = place.under_a_lintel and y1 - y0 > x1 - x0
-    return _noted(finding, finding.severity * (SETTLED if may_be_a_jamb else EXPLAINED), "same_walls")
+    # An upright under a lintel may be a jamb, and depth follows no wall down to the floor.
+    is_corner = finding.shape == "upright_line" and not place.under_a_lintel
+    if same_walls and (is_corner or finding.shape == "high_line"):
+        return _noted(finding, finding.severity * EXPLAINED, "same_walls")
+    return finding
 
 
 def _hidden(finding: Finding, place: Place, here: DepthSide, there: DepthSide) -> Finding | None:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from validate_layout.common.arrays import Mask
-from validate_layout.measure.depth.comparison import CERTAIN, SLIGHT, DepthComparison, DepthSide, regions
-from validate_layout.model.finding import Finding
+from validate_layout.measure.depth.comparison import CERTAIN, DepthComparison, DepthSide, regions
+from validate_layout.model.finding import NOTED, Finding
 
 SMALLEST_PIECE = 0.015  # of the picture; a restyle adds and drops smaller things as it likes
 CLEAR_OF_THE_WALL = 0.08  # of the room's depth: a piece in a new shape differs by less
@@ -20,7 +20,7 @@ def moved_furniture(maps: DepthComparison, *, keep_furniture: bool) -> list[Find
         Finding(
             "furniture_moved",
             maps.pair.box(gone[0]),
-            CERTAIN if keep_furniture else SLIGHT,
+            CERTAIN if keep_furniture else NOTED,
             change="moved",
             depth_shows="reordered" if reordered else None,
         )

@@ -18,14 +18,13 @@ from validate_layout.measure.depth.appearance import (
 )
 from validate_layout.measure.depth.comparison import (
     CERTAIN,
-    LIKELY,
     DepthComparison,
     DepthSide,
     regions,
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
-from validate_layout.model.finding import Finding
+from validate_layout.model.finding import LIKELY, Finding
 
 SMALLEST = 0.004  # of the picture
 SHORTEST = 0.08  # of its height; lower gaps are those between furniture

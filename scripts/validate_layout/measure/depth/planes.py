@@ -12,14 +12,13 @@ import numpy as np
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.depth.comparison import (
     CERTAIN,
-    LIKELY,
     DepthComparison,
     DepthSide,
     regions,
 )
 from validate_layout.measure.depth.pair import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
-from validate_layout.model.finding import DepthSign, Finding
+from validate_layout.model.finding import LIKELY, DepthSign, Finding
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
@@ -66,7 +65,7 @@ def _ceiling_line(maps: DepthComparison, low: DepthSide, high: DepthSide) -> Ite
         box,
         CERTAIN if plain else LIKELY,
         change="moved",
-        shape="ceiling_line",
+        shape="high_line",
         shift=(0.0, down),
     )
 

@@ -1,39 +1,40 @@
 """Things that stood on the reference's floor and are no longer where they were."""
 
-from dataclasses import dataclass, replace
-
 import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import Box
+from validate_layout.common.boxes import Box, centre
+from validate_layout.measure.align.field import ramp
 from validate_layout.measure.align.lines import directions
-from validate_layout.measure.evidence.ramp import ramp
 from validate_layout.measure.evidence.trace import TracedLines, bulk
+from validate_layout.model.finding import NOTED, Finding
 
 CELLS = 48
 PIECE = 13  # cells across a piece of furniture
-LEAST_OUTLINE = 80.0  # pixels
+LEAST_OUTLINE, PLAINLY_MOVED = 80.0, 150.0  # pixels of a piece's outline that are gone
 # Flooring and skirting have no upright edges to speak of; whatever stands on the floor has.
 LEAST_UPRIGHT = 15.0
 
 
-@dataclass(frozen=True)
-class Displaced:
-    box: Box
-    outline: float  # pixels of it that are gone
-    across: float | None  # how far right of it, in picture widths, the render has about as much that is new
-
-
-def displaced_furniture(reference: TracedLines, render: TracedLines) -> list[Displaced]:
-    """Up to two pieces, the plainest first."""
+def displaced_furniture(reference: TracedLines, render: TracedLines, *, counts: bool) -> list[Finding]:
+    """Up to two pieces. Unless it `counts`, only a plain move is told, as a note."""
     lost, new = _unmatched_pieces(reference), _unmatched_pieces(render)
-    pieces = [Displaced(box, length, None) for length, box in lost[:2]]
+    shift = None
     if len(lost) == len(new) == 1 and _alike(lost[0][1], new[0][1]):
-        (left, _, right, _), (new_left, _, new_right, _) = lost[0][1], new[0][1]
-        across = (new_left + new_right - left - right) / 2
-        return [replace(pieces[0], across=across)] if abs(across) > 0.05 else pieces
-    return pieces
+        across = centre(new[0][1])[0] - centre(lost[0][1])[0]
+        shift = (across, 0.0) if abs(across) > 0.05 else None
+    return [
+        Finding(
+            "furniture_moved",
+            box,
+            0.95 * float(ramp(outline, 20, PLAINLY_MOVED)) if counts else NOTED,
+            change="moved" if shift else "changed",
+            shift=shift,
+        )
+        for outline, box in lost[:2]
+        if counts or outline >= PLAINLY_MOVED
+    ]
 
 
 def _alike(one: Box, other: Box) -> bool:

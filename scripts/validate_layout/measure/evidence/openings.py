@@ -1,16 +1,17 @@
 """For each outline: how much it looks like an opening, and what the other picture has in its place."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
-from validate_layout.common.arrays import Floats
-from validate_layout.measure.align.field import blur, halved, sample
+from validate_layout.common.arrays import Floats, Mask
+from validate_layout.measure.align.field import blur, halved, ramp, sample
 from validate_layout.measure.align.lines import lengths
 from validate_layout.measure.evidence.outlines import edges_of, find_outlines, points_inside
-from validate_layout.measure.evidence.ramp import ramp
-from validate_layout.measure.evidence.sides import Overlay, Side
-from validate_layout.measure.evidence.suspects import Suspects
+from validate_layout.measure.evidence.overlay import Overlay
 from validate_layout.measure.evidence.trace import STRETCHES, judged_along, trace, weighted_mean
+from validate_layout.measure.study import Study
 
 # An outline whose edges correlate this well in the two pictures is plainly the same.
 SAME = 0.9
@@ -18,22 +19,33 @@ SAME = 0.9
 EDGE_WEIGHTS = np.array([1, 1, 1, 0.4])[:, None]
 
 
-def opening_suspects(pair: Overlay) -> tuple[Suspects, Suspects]:
-    """The reference's and the render's."""
-    one, other = (_clear_edges(side) for side in (pair.reference, pair.render))
+@dataclass(frozen=True)
+class Suspects:
+    """One row an outline. In the cues, "there" is the picture that does not have it."""
+
+    outlines: Floats  # in fractions of the reference
+    in_render: Mask
+    cues: dict[str, Floats]
+
+
+def opening_suspects(pair: Overlay) -> Suspects:
+    one, other = (_clear_edges(picture) for picture in (pair.reference, pair.render))
     sums = [cv2.integral(p[..., 0] + p[..., 1]) for p in (one * other, one * one, other * other)]
-    return (
-        _suspects(pair.reference, pair.render, pair, sums, in_render=False),
-        _suspects(pair.render, pair.reference, pair, [sums[0], sums[2], sums[1]], in_render=True),
-    )
+    lost, lost_cues = _suspects(pair.reference, pair.render, pair, sums)
+    new, new_cues = _suspects(pair.render, pair.reference, pair, [sums[0], sums[2], sums[1]])
+    cues = {name: np.concatenate([values, new_cues[name]]) for name, values in lost_cues.items()}
+    in_render = np.arange(len(lost) + len(new)) >= len(lost)
+    return Suspects(np.concatenate([lost, new]) / pair.size, in_render, cues)
 
 
-def _clear_edges(side: Side) -> Floats:
+def _clear_edges(picture: Study) -> Floats:
     """The field at half size, without the soft shading of a bare wall, which has a direction too."""
-    return blur(halved(side.field) * ramp(halved(side.detail), 2, 6)[..., None], 1.0)
+    return blur(halved(picture.field) * ramp(halved(picture.detail), 2, 6)[..., None], 1.0)
 
 
-def _suspects(here: Side, there: Side, pair: Overlay, sums: list[Floats], *, in_render: bool) -> Suspects:
+def _suspects(
+    here: Study, there: Study, pair: Overlay, sums: list[Floats]
+) -> tuple[Floats, dict[str, Floats]]:
     outlines = find_outlines(here, there)
     shared, own, other = (_sum_within(summed, outlines) for summed in sums)
     likeness = shared / np.sqrt(own * other + 0.01)
@@ -43,8 +55,8 @@ def _suspects(here: Side, there: Side, pair: Overlay, sums: list[Floats], *, in_
     cues |= (
         _shape(outlines, pair.size) | _rim(outlines, here, there, pair) | _inside(outlines, here, there, pair)
     )
-    found = Suspects(outlines, outlines, np.full(len(outlines), in_render), cues)
-    return found.where((cues["judged"] > 0.6) & (cues["outlined"] > 0.2))
+    real = (cues.pop("judged") > 0.6) & (cues["outlined"] > 0.2)
+    return outlines[real], {name: values[real] for name, values in cues.items()}
 
 
 def _sum_within(summed: Floats, outlines: Floats) -> Floats:
@@ -68,7 +80,7 @@ def _shape(outlines: Floats, size: tuple[int, int]) -> dict[str, Floats]:
     }
 
 
-def _rim(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[str, Floats]:
+def _rim(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[str, Floats]:
     edges = edges_of(outlines)
     own, other = trace(edges, here), trace(edges, there)
     x, y = edges[..., 0], edges[..., 1]
@@ -95,10 +107,10 @@ def _rim(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[str, 
     }
 
 
-def _inside(outlines: Floats, here: Side, there: Side, pair: Overlay) -> dict[str, Floats]:
+def _inside(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[str, Floats]:
     points = points_inside(outlines, np.linspace(0.12, 0.88, 7), np.linspace(0.08, 0.92, 9))
-    light, light_there = (sample(side.daylight, points) for side in (here, there))
-    detail, detail_there = (sample(side.detail, points).mean(axis=1) for side in (here, there))
+    light, light_there = (sample(picture.daylight, points) for picture in (here, there))
+    detail, detail_there = (sample(picture.detail, points).mean(axis=1) for picture in (here, there))
     return {
         "judged": sample(pair.judged, points).mean(axis=1),
         # The upper half, since trees and houses fill the lower.

@@ -8,7 +8,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.lines import directions, lengths
-from validate_layout.measure.evidence.sides import Side
+from validate_layout.measure.study import Study
 
 UPRIGHT = 0.975  # cosine of the furthest that a jamb leans
 NARROWEST, LOWEST = 10.0, 28.0
@@ -19,10 +19,10 @@ LOWEST_LINTEL = 0.56
 MOST_LINES, MOST_JAMBS_A_LINTEL = 110, 6
 
 
-def find_outlines(side: Side, other: Side) -> Floats:
-    patches = np.array([*_lit(side), *_wiped(side, other)], np.float32).reshape(-1, 4, 2)
-    outlines = np.concatenate([_framed(side), patches])
-    height, width = side.tone.shape[:2]
+def find_outlines(picture: Study, other: Study) -> Floats:
+    patches = np.array([*_lit(picture), *_wiped(picture, other)], np.float32).reshape(-1, 4, 2)
+    outlines = np.concatenate([_framed(picture), patches])
+    height, width = picture.tone.shape[:2]
     outlines = np.clip(outlines, 0, [width - 1, height - 1])
     outlines = outlines[(np.ptp(outlines, axis=1) > NARROWEST / 2).all(axis=1)]
     _, distinct = np.unique(np.round(outlines / 4).reshape(-1, 8), axis=0, return_index=True)
@@ -41,9 +41,9 @@ def points_inside(outlines: Floats, across: Floats, down: Floats) -> Floats:
     return (1 - v) * ((1 - u) * top_left + u * top_right) + v * ((1 - u) * bottom_left + u * bottom_right)
 
 
-def _framed(side: Side) -> Floats:
+def _framed(picture: Study) -> Floats:
     """Two jambs that hang from one lintel."""
-    jambs, hung = _jambs_by_lintel(side)
+    jambs, hung = _jambs_by_lintel(picture)
     x = jambs[..., 0, 0]
     lintel, left, right = np.nonzero(
         hung[:, :, None] & hung[:, None] & (x[:, None] - x[:, :, None] >= NARROWEST)
@@ -57,13 +57,15 @@ def _framed(side: Side) -> Floats:
     return outlines[drops.max(axis=1) > 0]
 
 
-def _jambs_by_lintel(side: Side) -> tuple[Floats, Mask]:
+def _jambs_by_lintel(picture: Study) -> tuple[Floats, Mask]:
     """For each lintel a row of jambs, each from where it meets the lintel to its foot, and which are real."""
-    height, width = side.tone.shape[:2]
-    lean = np.abs(directions(side.lines)[:, 1])
-    high = side.lines[..., 1].min(axis=1) < LOWEST_LINTEL * height
-    uprights = _ordered(side.lines[high & (lean > UPRIGHT) & (lengths(side.lines) >= LOWEST)], 1)[:MOST_LINES]
-    lintels = _ordered(side.lines[high & (lean < 0.85)], 0)[:MOST_LINES]
+    height, width = picture.tone.shape[:2]
+    lean = np.abs(directions(picture.lines)[:, 1])
+    high = picture.lines[..., 1].min(axis=1) < LOWEST_LINTEL * height
+    uprights = _ordered(picture.lines[high & (lean > UPRIGHT) & (lengths(picture.lines) >= LOWEST)], 1)[
+        :MOST_LINES
+    ]
+    lintels = _ordered(picture.lines[high & (lean < 0.85)], 0)[:MOST_LINES]
     (x, top), (x0, y0), (x1, y1) = uprights[:, 0].T, lintels[:, 0].T[..., None], lintels[:, 1].T[..., None]
     y = y0 + (y1 - y0) / (x1 - x0) * (x - x0)
     at_end = np.minimum(np.abs(x - x0), np.abs(x - x1)) < JOINT
@@ -79,14 +81,14 @@ def _jambs_by_lintel(side: Side) -> tuple[Floats, Mask]:
     return np.hstack([jambs, borders]), np.hstack([np.take_along_axis(meets, longest, axis=1), reached])
 
 
-def _lit(side: Side) -> list[Floats]:
+def _lit(picture: Study) -> list[Floats]:
     """Patches of daylight, whose frames curtains and plants often break up."""
-    return _around(side.daylight > 0.5, bridge=(7, 5))
+    return _around(picture.daylight > 0.5, bridge=(7, 5))
 
 
-def _wiped(side: Side, other: Side) -> list[Floats]:
+def _wiped(picture: Study, other: Study) -> list[Floats]:
     """Patches with much in them where the other picture is bare."""
-    return _around((side.detail > 20) & (other.detail < 10), bridge=(15, 15))
+    return _around((picture.detail > 20) & (other.detail < 10), bridge=(15, 15))
 
 
 def _around(patches: Mask, bridge: tuple[int, int]) -> list[Floats]:

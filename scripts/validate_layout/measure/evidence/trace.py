@@ -7,10 +7,9 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.common.boxes import Box
-from validate_layout.measure.align.field import doubled, sample, sample_planes
+from validate_layout.measure.align.field import doubled, ramp, sample, sample_planes
 from validate_layout.measure.align.lines import directions, lengths, normals
-from validate_layout.measure.evidence.ramp import ramp
-from validate_layout.measure.evidence.sides import Side
+from validate_layout.measure.study import Study
 
 STRETCHES = 6
 POINTS = 3 * STRETCHES
@@ -41,15 +40,15 @@ def in_threes(values: Floats) -> Floats:
     return (values[..., 0::3] + values[..., 1::3] + values[..., 2::3]) / 3
 
 
-def trace(segments: Floats, side: Side) -> Trace:
+def trace(segments: Floats, picture: Study) -> Trace:
     across = normals(segments).astype(np.float32)
     points = stations(segments)
     # Channels and offsets come first in these arrays, since NumPy is slow to reduce a short last axis.
-    cos, sin = in_threes(_beside(side.field, points, across, OFFSETS))
+    cos, sin = in_threes(_beside(picture.field, points, across, OFFSETS))
     wanted = doubled(across).T[..., None]
     along, askew = cos * wanted[0] + sin * wanted[1], cos * wanted[1] - sin * wanted[0]
     edges = ramp(along - np.abs(askew), 0.08, 0.3)
-    surfaces = _beside(side.surfaces, points[:, 1::3], across, FLANKS)
+    surfaces = _beside(picture.surfaces, points[:, 1::3], across, FLANKS)
     return Trace(
         profile=edges,
         edge=edges[np.abs(OFFSETS) <= TOLERANCE].max(axis=0),
@@ -98,9 +97,9 @@ class TracedLines:
         return np.abs(directions(self.lines)[:, 1:]) > 0.95
 
 
-def trace_lines(side: Side, other: Side, judged: Floats) -> TracedLines:
-    lines = side.lines
-    own = trace(lines, side)
+def trace_lines(picture: Study, other: Study, judged: Floats) -> TracedLines:
+    lines = picture.lines
+    own = trace(lines, picture)
     length = lengths(lines)[:, None] / STRETCHES * own.edge * judged_along(lines, judged)
     return TracedLines(lines, own, trace(lines, other), stations(lines)[:, 1::3] / judged.shape[::-1], length)
 

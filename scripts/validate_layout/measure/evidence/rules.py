@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.measure.evidence.gather import Family
+from validate_layout.model.finding import Shape
 
 
 @dataclass(frozen=True)
 class Rule:
-    family: Family
+    shape: Shape
     # cue: (the value at which the condition half holds, how gradually; negative when less is more)
     conditions: dict[str, tuple[float, float]]
     most: float = 1.0  # below DAMNING for a rule that must never fail a render alone
@@ -28,9 +28,13 @@ def logistic(value: Floats | float) -> Floats:
     return 0.5 + 0.5 * np.tanh(np.asarray(value) / 2)
 
 
+# The log-odds of a changed room: an offset, and the weights of the share of lines kept, the logarithm
+# of the length of new uprights, and the worst patch of lost detail.
+OVERALL = (-1.75, -3.94, 0.65, 1.67)
+
 RULES = {
     "window": Rule(
-        "outlines",
+        "bright_opening",
         {
             "daylight": (0.37, 0.11),  # a picture on the wall is not lit from behind
             "outlined": (0.7, 0.031),  # a pool of light has no frame
@@ -43,7 +47,7 @@ RULES = {
         },
     ),
     "walled_up": Rule(
-        "outlines",
+        "bright_opening",
         {
             "height": (0.21, 0.018),  # taller than most wall art
             "more_daylight": (0.07, 0.034),  # a view can be mostly trees, but some sky shows
@@ -54,7 +58,7 @@ RULES = {
         },
     ),
     "door": Rule(
-        "outlines",
+        "tall_outline",
         {
             "height": (0.23, 0.02),
             "top": (0.46, -0.015),  # from above eye level
@@ -69,7 +73,7 @@ RULES = {
         },
     ),
     "frame": Rule(
-        "outlines",
+        "frame",
         {
             "height": (0.2, 0.019),
             "faintest_edge": (0.95, 0.024),  # a complete frame
@@ -81,46 +85,5 @@ RULES = {
             "barest_edge": (0.42, 0.19),
         },
         most=0.8,  # it may be a wardrobe
-    ),
-    "resized": Rule(
-        "resizes",
-        {
-            "lit_or_tall": (0.16, 0.043),
-            "outlined": (0.85, 0.0094),
-            "least_contrast": (18, 5.1),
-            "top": (0.08, 0.015),  # outlines that reach the top of the picture are mostly whole walls
-            "likeness": (0.71, -0.032),
-            "near_edge_drawn": (0.77, 0.043),
-            "near_edge_kept": (0.55, -0.064),  # a window bar or an inner frame is in both pictures
-            "near_edge_step": (22, -2.8),
-            "larger_is_darker": (0.45, -0.06),  # shelves beside a window do not widen it
-            "strip_detail": (17, -2),
-            "strip_unlike_wall": (70, -11),  # wall fills the difference, not a curtain or a cupboard
-        },
-    ),
-    "ceiling": Rule(
-        "lines",
-        {
-            "length": (141, 12),
-            "steepness": (0.94, -0.078),
-            "middle": (0.37, -0.026),  # the back of a sofa is lower
-            "boundaries_above": (0.24, -0.035),  # only ceiling lies above it
-            "step": (14, 3.8),  # it parts two surfaces
-            "more_step": (0.86, 0.2),  # which run on in the other picture
-            "edge_nearby": (0.93, -0.049),
-            "shared_edge_beside": (0.92, -0.044),  # a repainted casing runs along its window
-        },
-        most=0.86,  # it may be a new cornice, or paint that hides the old line
-    ),
-    "corner": Rule(
-        "lines",
-        {
-            "length": (151, 8),
-            "top": (0.35, -0.026),
-            "boundaries_above_top": (1.6, -0.24),  # furniture has wall and a ceiling line above it
-            "more_step": (1.1, 0.18),
-            "edge_nearby": (0.91, -0.048),
-            "twin": (0.32, 0.14),  # a new coat of paint can hide a corner, but can't draw it elsewhere
-        },
     ),
 }

@@ -1,0 +1,55 @@
+"""Both pictures in the reference's frame, so that a position means the same place in each."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from validate_layout.common.arrays import Floats, Mask
+from validate_layout.measure.align.field import resized
+from validate_layout.measure.align.lines import SHORTEST_LINE, lengths
+from validate_layout.measure.align.transform import in_pixels, project, pulled_back
+from validate_layout.measure.study import Study, redrawn
+from validate_layout.measure.trimmings import label_mask
+
+# A box drawn round a window rarely takes in all of its frame.
+IGNORE_MARGIN = 6
+
+
+@dataclass(frozen=True)
+class Overlay:
+    reference: Study
+    render: Study
+    shared: Mask  # where both pictures show the room
+    judged: Floats  # 1 where they do and the place is not ignored
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.reference.size
+
+
+def overlay(reference: Study, render: Study, homography: Floats, ignore: Mask | None) -> Overlay:
+    size = reference.size
+    shared = label_mask(reference.labels, size) == 0
+    if render.labels:
+        shared &= pulled_back(label_mask(render.labels, render.size), homography, size)[0] == 0
+    if render.size != size or not np.array_equal(homography, np.eye(3)):
+        picture, covered = pulled_back(render.picture, homography, size)
+        lines = project(np.linalg.inv(in_pixels(homography, size, render.size)), render.lines)
+        render = redrawn(render, picture, _inside(lines, size))
+        shared &= covered
+    judged = shared
+    if ignore is not None:
+        allowed = resized(ignore.astype(np.uint8) * 255, size)
+        judged = shared & (cv2.dilate(allowed, np.ones((2 * IGNORE_MARGIN + 1,) * 2, np.uint8)) < 128)
+    return Overlay(reference, render, shared, judged.astype(np.float32))
+
+
+def _inside(lines: Floats, size: tuple[int, int]) -> Floats:
+    """The lines cut to the frame."""
+    start, run = lines[:, 0], lines[:, 1] - lines[:, 0]
+    safe = np.where(np.abs(run) < 1e-6, 1e-6, run)
+    crossings = np.sort([-start / safe, (np.array(size) - 1 - start) / safe], axis=0)
+    first, last = crossings[0].max(axis=1).clip(0, 1), crossings[1].min(axis=1).clip(0, 1)
+    cut = np.stack([start + first[:, None] * run, start + np.maximum(first, last)[:, None] * run], axis=1)
+    return cut[lengths(cut) >= SHORTEST_LINE / 2].astype(np.float32)

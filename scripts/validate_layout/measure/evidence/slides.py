@@ -1,0 +1,108 @@
+"""Lines that slid: each picture has one that the other lacks, and the two run side by side.
+
+A coat of paint can hide a corner, and a wardrobe can add an edge. Neither draws the same line elsewhere.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from validate_layout.common.arrays import Floats
+from validate_layout.common.boxes import box_around
+from validate_layout.measure.align.field import ramp, sample
+from validate_layout.measure.align.lines import directions, lengths, normals
+from validate_layout.measure.evidence.overlay import Overlay
+from validate_layout.measure.evidence.trace import TracedLines, stations
+from validate_layout.measure.study import Study
+from validate_layout.model.finding import LIKELY, Finding, Shape
+
+SHORTEST = 30  # pixels, as are all lengths here
+# Nearer than the first, a line was only redrawn. Beyond the last, it is another line.
+GAPS = (4, 7, 55, 80)
+# A few lines together that slid over this length are a plain slide: about one jamb of a window.
+PLAIN_LENGTH, LINES_COUNTED = 80, 3
+ACROSS = np.array([-7, -3, 3, 7], np.float32)  # where the colours beside a line are read
+
+
+@dataclass(frozen=True)
+class _Unmatched:
+    lines: Floats  # each running right or down
+    missing: Floats  # 0 to 1: how surely the other picture lacks it
+    colours: Floats  # at each of ACROSS
+    boundary: Floats  # 0 to 1: it parts two surfaces, which run on in the other picture
+    top: Floats  # as a share of the picture's height
+
+
+def slid_lines(pair: Overlay, traced: tuple[TracedLines, TracedLines]) -> list[Finding]:
+    """One finding, on the plainest slide."""
+    lost, new = _unmatched(pair.reference, traced[0]), _unmatched(pair.render, traced[1])
+    if not len(lost.lines) or not len(new.lines):
+        return []
+    upright = ramp(np.abs(directions(lost.lines)[:, 1]), 0.9, 0.97)
+    # Uprights that reach eye level and lines near the ceiling are architecture. Most others are furniture.
+    lowest = (0.42 + 0.13 * upright)[:, None]
+    high = ramp(lost.top[:, None] - lowest, 0, -0.11) * ramp(new.top - lowest, 0, -0.11)
+    plausible = np.maximum(high * lost.boundary[:, None] * new.boundary, _same_colours(lost, new) / 2)
+    slid = _abreast(lost.lines, new.lines) * lost.missing[:, None] * new.missing * plausible
+    length = np.sort(slid.max(axis=1))[-LINES_COUNTED:].sum()
+    if not (severity := LIKELY * float(ramp(length, 10, PLAIN_LENGTH))):
+        return []
+    one, other = np.unravel_index(slid.argmax(), slid.shape)
+    before, after = lost.lines[one] / pair.size, new.lines[other] / pair.size
+    shape: Shape = (
+        "upright_line" if upright[one] > 0.5 else "high_line" if lost.top[one] < 0.4 else "low_line"
+    )
+    box = box_around(np.concatenate([before, after]), 0.06)
+    return [
+        Finding("structure_moved", box, severity, change="moved", shape=shape, shift=_shift(before, after))
+    ]
+
+
+def _unmatched(picture: Study, traced: TracedLines) -> _Unmatched:
+    length = lengths(traced.lines)
+    missing = ramp(traced.unmatched.sum(axis=1) / length, 0.3, 0.7)
+    chosen = (length > SHORTEST) & (missing > 0)
+    lines = traced.lines[chosen]
+    run = lines[:, 1] - lines[:, 0]
+    is_backward = np.where(abs(run[:, 0]) > abs(run[:, 1]), run[:, 0], run[:, 1]) < 0
+    lines = np.where(is_backward[:, None, None], lines[:, ::-1], lines)
+    points, across = stations(lines), normals(lines)[:, None]
+    colours = np.stack(
+        [np.median(sample(picture.tone, points + far * across), axis=1) for far in ACROSS], axis=1
+    )
+    step, step_there = (np.median(trace.step[chosen], axis=1) for trace in (traced.own, traced.other))
+    boundary = ramp(step, 3, 10) * ramp(np.log((step + 2) / (step_there + 2)), 0.1, 0.8)
+    return _Unmatched(lines, missing[chosen], colours, boundary, lines[..., 1].min(axis=1) / picture.size[1])
+
+
+def _abreast(lines: Floats, others: Floats) -> Floats:
+    """For each two lines, the length over which they run side by side."""
+    along, length = directions(lines), lengths(lines)[:, None]
+    ends = others[None] - lines[:, None, :1]
+    gap = np.abs(np.einsum("abek,ak->ab", ends, normals(lines)) / 2)
+    span = np.sort(np.einsum("abek,ak->abe", ends, along), axis=2)
+    shared = (np.minimum(span[..., 1], length) - np.maximum(span[..., 0], 0)).clip(min=0)
+    parallel = ramp(along @ directions(others).T, 0.96, 0.99)
+    alike = ramp(shared / np.maximum(length, lengths(others)), 0.3, 0.6)
+    return shared * parallel * alike * np.interp(gap, GAPS, (0, 1, 1, 0))
+
+
+def _same_colours(lost: _Unmatched, new: _Unmatched) -> Floats:
+    """For each two lines, 0 to 1: the same surfaces lie on both sides of both, as with one skirting board."""
+
+    def size(colours: Floats) -> Floats:
+        return np.sqrt((colours**2).sum(axis=(-2, -1)))
+
+    before, after = lost.colours[:, None], new.colours[None]
+    one, other = (colours - colours.mean(axis=2, keepdims=True) for colours in (before, after))
+    same_edge = ramp(size(one - other) / (size(one) + size(other) + 4), 0.35, 0.2)
+    return same_edge * ramp(size(before - after), 60, 30) * ramp(np.minimum(size(one), size(other)), 4, 10)
+
+
+def _shift(before: Floats, after: Floats) -> tuple[float, float]:
+    """Straight across or straight up, since a line can slide along itself unseen."""
+    run = before[1] - before[0]
+    along = int(np.abs(run).argmax())
+    offset = after.mean(axis=0) - before[0]
+    across, down = (offset - run * offset[along] / run[along]).tolist()
+    return across, down
