@@ -97,7 +97,7 @@ def test_what_is_stored_belongs_to_the_pictures_and_the_question(visit, tmp_path
     path = tmp_path / "page.html"
     write_report(path, [result_in(tmp_path, "first name")], None, client=False)
     page = visit(path)
-    opened(page, "first name").get_by_role("button", name="Accept").click()
+    page.get_by_role("button", name="Accept").click()
     assert decided_on() == 1
     assert decided_on(sizes=((600, 400), (601, 400))) == decided_on(keep=("floor",)) == 0
     assert decided_on(Review(id="later", by="user", verdict="FAIL", reason="No.")) == 0

@@ -49,3 +49,6 @@ def test_changes_are_enlarged_boxed_counted_and_ranked(page, tmp_path):
     for view in strip.locator("[data-show]").all():
         view.click()
         assert max(image.bounding_box()["height"] for image in strip.locator("img:visible").all()) < 680
+    strip.get_by_role("button", name="Full width").click()
+    stage, box = (strip.locator(part).bounding_box() for part in (".stage", ".box:visible"))
+    assert stage["height"] < 680 and 0 < box["y"] - stage["y"] < stage["height"]

@@ -29,8 +29,8 @@ function change(article, changes) {
 
 const decided = () => articles.filter((article) => decisionOf(article).verdict);
 
-function refresh() {
-  for (const article of articles) {
+function refresh(changed) {
+  for (const article of articles.filter((each) => !changed || each.dataset.key === changed.dataset.key)) {
     const { verdict, reason = "" } = decisionOf(article);
     for (const button of all("[data-verdict]", article)) button.setAttribute("aria-pressed", button.dataset.verdict === verdict);
     for (const field of all("[name=reason]", article)) if (field.value !== reason) field.value = reason;
@@ -55,7 +55,7 @@ function tell(text) {
 
 function decide(article, verdict) {
   change(article, { verdict });
-  refresh();
+  refresh(article);
   // On a phone that would raise the keyboard over the picture.
   if (verdict && matchMedia("(pointer: fine)").matches) article.querySelector("[name=reason]").focus();
 }
@@ -85,10 +85,12 @@ async function copyHint(button) {
   setTimeout(() => (button.textContent = "Copy"), 2000);
 }
 
-// The address names the open render, so that Back and a reload work.
+// The address names the open render, so that Back and a reload work. A lone render needs no overview.
 function route() {
   const left = open;
-  open = articles.find((article) => `#${article.id}` === location.hash) ?? null;
+  const isAlone = articles.length === 1 && !document.querySelector(".errors");
+  const address = location.hash || (isAlone ? `#${articles[0].id}` : "");
+  open = articles.find((article) => `#${article.id}` === address) ?? null;
   for (const article of articles) article.classList.toggle("open", article === open);
   document.body.classList.toggle("working", Boolean(open));
   const cardOf = (article) => document.querySelector(`.cards a[href="#${article.id}"]`);
@@ -97,7 +99,7 @@ function route() {
   strip.replaceChildren(...all("a", cardOf(open).closest(".cards")).map((card) => {
     const link = card.cloneNode();
     link.append(card.querySelector(".thumbnail").cloneNode(true));
-    if (link.hash === location.hash) link.setAttribute("aria-current", "true");
+    if (link.hash === address) link.setAttribute("aria-current", "true");
     return link;
   }));
   strip.scrollLeft = strip.querySelector("[aria-current]").offsetLeft - strip.clientWidth / 2;
@@ -125,7 +127,7 @@ for (const article of articles) {
   const form = article.querySelector("form");
   form?.addEventListener("input", ({ target }) => {
     change(article, { reason: target.value });
-    refresh();
+    refresh(article);
   });
   form?.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -160,6 +162,6 @@ addEventListener("keydown", (event) => {
 saveButton.addEventListener("click", save);
 addEventListener("pointerdown", ({ target }) => (notice.hidden ||= target !== notice));
 addEventListener("hashchange", () => location.hash !== `#${open?.id}` && route());
-addEventListener("storage", refresh); // the same page in another tab
+addEventListener("storage", () => refresh()); // the same page in another tab
 refresh();
 route();
