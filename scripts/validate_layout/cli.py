@@ -22,6 +22,7 @@ COMMANDS = {
     "fetch-depth": "fetch depth maps from fal.ai",
     "append-notes": "add saved results to a notes file",
     "review": "have renders looked at blind, and record decisions",
+    "fix": "mend a render's faults, or prevent them",
     "scene-metrics": "tell whether a capture shows anything",
     "compare-screenshots": "locate the differences between screenshots",
     "eval-posters": "score poster layouts",

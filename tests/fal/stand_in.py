@@ -49,6 +49,7 @@ class StandIn(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.fault = None
         self.depth_file = lambda submission: encoded(box_depth())
+        self.fill_file = lambda submission: encoded(255 - np.asarray(sent_picture(submission.image_url)))
         self.vision_reply = lambda submission: ""
         self.hold_until = 0  # jobs stay queued until this many have been submitted
         self.submissions, self.requests = [], []
@@ -156,11 +157,14 @@ class Handler(BaseHTTPRequestHandler):
                 return self.reply(400, {"detail": f"{job.model} is not a valid model ID"})
             usage = {"prompt_tokens": 4000, "completion_tokens": 500, "cost": 0.0049}
             return self.reply(200, {"output": fal.vision_reply(job), "usage": usage})
+        if job.endpoint.endswith("/fill"):
+            return self.reply(200, {"images": [{"url": f"https://{fal.host}/files/{number}"}]})
         name = "depth_map" if job.endpoint.endswith("/midas") else "image"
         return self.reply(200, {name: {"url": f"https://{fal.host}/files/{number}"}})
 
     def download(self, job):
-        fault, data = self.server.fault, self.server.depth_file(job)
+        make = self.server.fill_file if job.endpoint.endswith("/fill") else self.server.depth_file
+        fault, data = self.server.fault, make(job)
         if fault == "cut off":
             return self.reply(200, data[: len(data) // 2], len(data))
         if fault == "expired":

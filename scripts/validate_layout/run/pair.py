@@ -42,7 +42,8 @@ def validate_pair(options: Options, pair: Pair) -> Outcome:
     for other in {r.result_file: r for r in (earlier, beside_render) if r}.values():
         keep_history(other)
     if earlier:
-        _remove(earlier, paths, is_overwritten=earlier.render_sha256 != request.render_sha256)
+        stale = [*paths.values(), *file_names.mask_paths(pair.out, pair.name)]
+        _remove(earlier, stale, is_overwritten=earlier.render_sha256 != request.render_sha256)
     return Outcome(
         _measured(pair, request, fingerprint, {key: paths[key] for key in wanted}), remarks=pair.remarks
     )
@@ -124,9 +125,9 @@ def _in_place(result: Result, pair: Pair, request: Request, pictures: Mapping[st
     )
 
 
-def _remove(earlier: Result, pictures: Mapping[str, Path], *, is_overwritten: bool) -> None:
+def _remove(earlier: Result, pictures: list[Path], *, is_overwritten: bool) -> None:
     """Left there, an earlier run's pictures would pass for this one's, even if this one ends in an error."""
-    stale = [*pictures.values(), *([Path(earlier.result_file or "")] if is_overwritten else [])]
+    stale = [*pictures, *([Path(earlier.result_file or "")] if is_overwritten else [])]
     for path in stale:
         try:
             path.unlink(missing_ok=True)

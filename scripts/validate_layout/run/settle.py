@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from validate_layout.common.files import resolved
+from validate_layout.common.files import cache_folder, resolved
 from validate_layout.common.locks import locked
 from validate_layout.model.result import Result
 from validate_layout.model.review import Review
@@ -41,8 +41,9 @@ def settled(result: Result, *, force_save: bool = False) -> Result:
 
 def with_review(result: Result, review: Review) -> Result:
     """Files the review, and returns the result as it then stands."""
-    if review.look and (homes := [project for project in projects_of(result) if project.is_writable]):
-        room = Room(homes[0].state_folder, result.reference_sha256)
+    if review.look:
+        homes = (project.state_folder for project in projects_of(result) if project.is_writable)
+        room = Room(next(homes, None) or cache_folder(), result.reference_sha256)
         review = replace(review, look=room.with_known_names(review.look))
     reviews = Reviews(result)
     reviews.keep_copies()

@@ -15,9 +15,9 @@ CLASSIC_PICTURES = {  # a result's key, and the end of the file's name
     "edges": "edges",
 }
 PICTURES = {**CLASSIC_PICTURES, FINDINGS_PICTURE: "findings", DEPTH_PICTURE: "depth"}
-_ENDINGS = tuple(
-    f"_{ending}.png" for ending in (*PICTURES.values(), "ssim")
-)  # the last is from /render's own check
+FAULT_MASKS, PROTECTING_MASKS = ("mask", "mask_alpha"), ("protect", "protect_alpha")
+# The last is from /render's own check.
+_ENDINGS = tuple(f"_{end}.png" for end in (*PICTURES.values(), *FAULT_MASKS, *PROTECTING_MASKS, "ssim"))
 
 
 def result_path(folder: Path, name: str) -> Path:
@@ -26,6 +26,11 @@ def result_path(folder: Path, name: str) -> Path:
 
 def picture_paths(folder: Path, name: str) -> dict[str, Path]:
     return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in PICTURES.items()}
+
+
+def mask_paths(folder: Path, name: str, endings: tuple[str, str] = FAULT_MASKS) -> tuple[Path, Path]:
+    white, clear = (folder / f"{PREFIX}{name}_{ending}.png" for ending in endings)
+    return white, clear
 
 
 def has_our_prefix(path: Path) -> bool:

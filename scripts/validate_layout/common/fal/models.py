@@ -26,6 +26,8 @@ UNLABELLED_DEPTH_ENDPOINT = DEPTH_ENDPOINTS["imageutils"]  # the one that /prepr
 VISION_ENDPOINT = "openrouter/router/vision"
 DEFAULT_VISION_MODEL = "google/gemini-3.8-flash"
 DEPTH_LONG_SIDE = 1024  # the estimators work at 512 to 768
+FILL_ENDPOINT = "fal-ai/flux-pro/v1/fill"
+FILL_LONG_SIDE = 1440  # it is billed by the megapixel
 LARGEST_DOWNLOAD = 64 << 20
 ENDPOINT_ID = r"[\w-]+(/[\w-][\w.-]*)+"
 
@@ -39,12 +41,12 @@ def depth_endpoint(name: str) -> str:
     raise InputError(f"--depth-model {name}: use {', '.join(DEPTH_ENDPOINTS)} or a fal endpoint id")
 
 
-def reduced_copy(pixels: "Pixels") -> bytes:
+def reduced_copy(pixels: "Pixels", long_side: int = DEPTH_LONG_SIDE) -> bytes:
     """A JPEG made from bare pixels, so that no EXIF or GPS leaves the machine."""
     from PIL import Image
 
     image, data = Image.fromarray(pixels), io.BytesIO()
-    image.thumbnail((DEPTH_LONG_SIDE, DEPTH_LONG_SIDE), Image.Resampling.LANCZOS)
+    image.thumbnail((long_side, long_side), Image.Resampling.LANCZOS)
     image.save(data, "JPEG", quality=90)
     return data.getvalue()
 
@@ -53,6 +55,13 @@ def estimate_depth(account: Account, endpoint: str, jpeg: bytes) -> bytes:
     """The file that the model returns, unchecked."""
     arguments = {"image_url": _data_uri(jpeg)}
     return account.call(endpoint, arguments, lambda reply: _download(_map_url(reply), account.deadline))
+
+
+def fill(account: Account, jpeg: bytes, mask_png: bytes, prompt: str, seed: int) -> bytes:
+    """The file that the model returns, unchecked. The mask is white where it is to paint."""
+    pictures = {"image_url": _data_uri(jpeg), "mask_url": _data_uri(mask_png, "png")}
+    arguments = {**pictures, "prompt": prompt, "seed": seed, "output_format": "png"}
+    return account.call(FILL_ENDPOINT, arguments, lambda reply: _download(_fill_url(reply), account.deadline))
 
 
 def ask_vision_model(account: Account, model: str, prompt: str, jpegs: Sequence[bytes]) -> str:
@@ -64,9 +73,9 @@ def ask_vision_model(account: Account, model: str, prompt: str, jpegs: Sequence[
     return str(reply.get("output") or "")
 
 
-def _data_uri(jpeg: bytes) -> str:
+def _data_uri(picture: bytes, kind: str = "jpeg") -> str:
     """An upload would get a public URL; a data URI stays inside the request."""
-    return "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
+    return f"data:image/{kind};base64," + base64.b64encode(picture).decode()
 
 
 def _map_url(reply: Any) -> str:
@@ -77,20 +86,27 @@ def _map_url(reply: Any) -> str:
     return url
 
 
+def _fill_url(reply: Any) -> str:
+    match reply:
+        case {"images": [{"url": str(url)}, *_]}:
+            return url
+    raise FalError("fal.ai's reply names no picture")
+
+
 def _download(url: str, seconds: float) -> bytes:
     """Without the key: outputs are public."""
     import httpx
 
     if url.startswith("data:"):
         return base64.b64decode(url.partition(",")[2])
-    for _ in range(2):  # the map is paid for, and a second download is free
+    for _ in range(2):  # the picture is paid for, and a second download is free
         data = bytearray()
         try:
             with httpx.stream("GET", url, timeout=seconds, follow_redirects=True) as response:
                 for chunk in response.raise_for_status().iter_bytes():
                     data += chunk
                     if len(data) > LARGEST_DOWNLOAD:
-                        raise FalError("fal.ai's reply is no depth map (it is far too large)")
+                        raise FalError("fal.ai's reply is far too large for a picture")
             return bytes(data)
         except httpx.HTTPStatusError as error:
             cause = f"failed (HTTP {error.response.status_code})"

@@ -1,0 +1,1 @@
+"""How well `fix` masks and mends."""

@@ -1,0 +1,114 @@
+"""Write masks and a prompt for a render's faults and, where it can look right, a mended draft.
+
+Exit status: 0 whatever the new render's verdict is, 2 a wrong call or a failed inpainting.
+"""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from validate_layout.common import console
+from validate_layout.common.errors import InputError
+from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
+from validate_layout.common.files import absolute
+from validate_layout.store.project import find_project
+
+if TYPE_CHECKING:  # `--help` needs no library
+    from validate_layout.run.fix import Fixed
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s RESULT [--inpaint] [options]\n       %(prog)s --prevent REFERENCE [options]"
+    add = parser.add_argument
+    add("result", nargs="?", type=Path, metavar="RESULT", help="a render's diff_NAME_result.json")
+    add(
+        "--inpaint",
+        action="store_true",
+        help="have a fill model on fal.ai paint the faults anew, at a charge",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="for the fill model; each seed is paid for once")
+    add("--max-fetches", type=int, default=DEFAULT_MAX_CALLS, metavar="N", help="the most paid calls")
+    add("--offline", action="store_true", help="send no picture anywhere; a cached inpainting is still used")
+    add(
+        "--prevent",
+        type=Path,
+        metavar="REFERENCE",
+        help="before rendering: a prompt and masks for this photo",
+    )
+    add("--project", metavar="NAME", help="for --prevent (default: the project that the photo lies in)")
+    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add("--out", type=Path, metavar="DIR", help="the folder for all new files")
+    add("--json", action="store_true", help="print one line of JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    _check_call(args)
+    from validate_layout.run.fix import fix, prevent
+
+    out = absolute(args.out) if args.out else None
+    if args.prevent:
+        project = None if args.project is None else find_project(args.project, args.root)
+        fixed = prevent(
+            project.find_reference(args.prevent) if project else absolute(args.prevent), project, out
+        )
+    elif args.inpaint:
+        with Account(offline=args.offline, max_calls=args.max_fetches) as account:
+            try:
+                fixed = fix(args.result, out, account, args.seed)
+            finally:
+                if account.online:
+                    console.tell(account.summary())
+    else:
+        fixed = fix(args.result, out, None, args.seed)
+    if args.json:
+        console.emit(_as_json(fixed))
+    else:
+        print(_described(fixed))
+    if fixed.problem:
+        raise fixed.problem
+    return console.EXIT_OK
+
+
+def _check_call(args: argparse.Namespace) -> None:
+    if bool(args.result) == bool(args.prevent):
+        raise InputError("give either RESULT or --prevent REFERENCE; see --help")
+    if args.prevent and args.inpaint:
+        raise InputError("--inpaint mends a render, so it takes a RESULT and not --prevent")
+    if args.result and args.project is not None:
+        raise InputError("--project goes with --prevent; a RESULT knows its project")
+    if args.out and args.out.exists() and not args.out.is_dir():
+        raise InputError.about(args.out, "is a file, and --out takes a folder")
+
+
+def _as_json(fixed: "Fixed") -> dict[str, Any]:
+    mask, alpha_mask = map(str, fixed.masks) if fixed.masks else (None, None)
+    newest = fixed.inpainted or fixed.draft
+    return {
+        "mask": mask,
+        "alpha_mask": alpha_mask,
+        "prompt": fixed.prompt,
+        "draft": fixed.draft and fixed.draft.render,
+        "inpainted": fixed.inpainted and fixed.inpainted.render,
+        "result": newest and newest.to_dict(),
+        "advice": fixed.advice,
+        "prompt_hint": fixed.prompt_hint,
+    }
+
+
+def _described(fixed: "Fixed") -> str:
+    from validate_layout.present.summary import describe
+    from validate_layout.present.words import short_path
+
+    mask, alpha_mask = map(short_path, fixed.masks) if fixed.masks else (None, None)
+    new = fixed.inpainted or fixed.draft
+    facts = {
+        "Mask, white where to paint (FLUX Fill, Stability)": mask,
+        "Mask, clear where to paint (OpenAI)": alpha_mask,
+        "Prompt": fixed.prompt,
+        "Draft": fixed.draft and short_path(fixed.draft.render or ""),
+        "Inpainted": fixed.inpainted and short_path(fixed.inpainted.render or ""),
+        "Its result": new and short_path(new.result_file or ""),
+        "To render again, add to the prompt": None if new else fixed.prompt_hint,
+    }
+    lines = [fixed.advice, *(f"{label}: {value}" for label, value in facts.items() if value)]
+    return "\n".join([*map(console.printable, lines), *(["", describe(new)] if new else [])])

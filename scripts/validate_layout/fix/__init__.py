@@ -1,0 +1,1 @@
+"""From a fault to its remedy: masks, prompts and a draft. Arrays in, arrays out."""

@@ -1,0 +1,88 @@
+"""Where a render's faults lie in its own frame, and the masks made from that."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.common.boxes import WHOLE_PICTURE, Box, area, clipped, union
+from validate_layout.look.views import carried, trusted_alignment
+from validate_layout.model.finding import Finding
+from validate_layout.model.result import Result
+from validate_layout.verdict.cause import faults_among
+
+# Of the picture. Boxes are a little off, and a fill model needs room for a frame and its shadow.
+MARGIN = 0.035
+CURTAIN = 0.03  # more beside a window that should not be there, since its curtains must go too
+_SAME_PLACE = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+
+
+@dataclass(frozen=True)
+class Place:
+    """Boxes are in fractions of the render."""
+
+    fault: Finding
+    wanted: Box | None  # where the photo has the thing
+    unwanted: Box | None  # where the render has it, and should not
+
+    @property
+    def boxes(self) -> list[Box]:
+        """What has to be painted anew."""
+        boxes = [box for box in (self.wanted, self.unwanted) if box]
+        if self.fault.element == "window" and self.fault.change == "added":
+            return [_moved(box, (-CURTAIN, 0, CURTAIN, 0)) for box in boxes]
+        # Between the two places of a corner, all is on the wrong wall.
+        return [union(*boxes)] if self.fault.element == "corner" and len(boxes) == 2 else boxes
+
+
+def places_of(result: Result) -> list[Place]:
+    """One for each fault. It has no box where the fault is everywhere, or can't be found in the render."""
+    return [_place(fault, result) for fault in faults_among(result.findings)]
+
+
+def mask_over(boxes: Iterable[Box], size: tuple[int, int], margin: float = MARGIN) -> Mask:
+    width, height = size
+    mask = np.zeros((height, width), bool)
+    for box in boxes:
+        left, top, right, bottom = _moved(box, (-margin, -margin, margin, margin))
+        mask[round(top * height) : round(bottom * height), round(left * width) : round(right * width)] = True
+    return mask
+
+
+def white_on_black(editable: Mask) -> Pixels:
+    """As FLUX Fill and Stability read a mask."""
+    return editable.astype(np.uint8) * 255
+
+
+def clear_on_black(editable: Mask) -> Pixels:
+    """As OpenAI reads one. It holds no picture, and so stays far below that service's 4 MB."""
+    pixels = np.zeros((*editable.shape, 4), np.uint8)
+    pixels[~editable, 3] = 255
+    return pixels
+
+
+def _place(fault: Finding, result: Result) -> Place:
+    alignment = trusted_alignment(result)
+    if alignment is None and result.framing.kind not in ("moved", "mirrored"):
+        alignment = _SAME_PLACE  # too much has changed to align by, but nothing says that the camera moved
+
+    def in_render(box: Box) -> Box | None:
+        moved = carried(box, np.array(alignment)) if alignment and box != WHOLE_PICTURE else None
+        return moved if moved and area(moved) > 0 else None
+
+    seen = next((element.render_box for element in result.elements if element.name == fault.name), None)
+    if fault.change == "added":
+        return Place(fault, None, seen or in_render(fault.box))
+    if fault.change in ("moved", "resized") and not seen:
+        return Place(fault, in_render(fault.box), in_render(_afterwards(fault)))
+    return Place(fault, in_render(fault.box), seen if fault.change != "removed" else None)
+
+
+def _afterwards(fault: Finding) -> Box:
+    across, down = fault.shift or (0, 0)
+    return _moved(fault.box, (across, down, across, down))
+
+
+def _moved(box: Box, by: Box) -> Box:
+    return clipped(tuple(np.add(box, by)))

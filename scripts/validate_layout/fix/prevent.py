@@ -1,0 +1,25 @@
+"""What to give an image model beforehand, so that a room keeps its elements."""
+
+from collections.abc import Sequence
+
+from validate_layout.common.arrays import Mask
+from validate_layout.fix.places import mask_over
+from validate_layout.fix.prompts import keep_prompt
+from validate_layout.model.review import Element
+from validate_layout.verdict.seen import MOSTLY
+
+FRAME = 0.01  # of the picture; any wider, and a rim of the old wall would stay round each element
+_SURFACES = ("wall", "corner", "ceiling")  # masked, these could get no new finish
+
+
+def protection(elements: Sequence[Element], size: tuple[int, int], ignored: Mask | None) -> tuple[str, Mask]:
+    """A prompt, and a mask that is True where the photo may be edited. What is `ignored` may change."""
+
+    def may_change(element: Element) -> bool:
+        return ignored is not None and bool(
+            ignored[mask_over([element.box], ignored.shape[::-1], FRAME)].mean() >= MOSTLY
+        )
+
+    kept = [element for element in elements if element.kind != "corner" and not may_change(element)]
+    boxes = (element.box for element in kept if element.kind not in _SURFACES)
+    return keep_prompt(kept), ~mask_over(boxes, size, FRAME)

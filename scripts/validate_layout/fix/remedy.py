@@ -1,0 +1,50 @@
+"""All that can be done about one render's faults."""
+
+from dataclasses import dataclass
+
+from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.fix.draft import NoDraft, draft_of
+from validate_layout.fix.places import mask_over, places_of
+from validate_layout.fix.prompts import fill_prompt
+from validate_layout.look.views import trusted_alignment
+from validate_layout.model.finding import DOUBTFUL
+from validate_layout.model.result import Result
+from validate_layout.verdict import advice
+from validate_layout.verdict.cause import MOST_OF_THE_ROOM, cause_of
+from validate_layout.verdict.decide import can_use_a_look
+
+
+@dataclass(frozen=True)
+class Remedy:
+    advice: str
+    mask: Mask | None = None  # at the render's size; True where it must be painted anew
+    prompt: str | None = None
+    draft: Pixels | None = None
+    can_be_inpainted: bool = False
+
+
+def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
+    """`result` has the verdict in force."""
+    if result.overall == "PASS":
+        return Remedy("It passed, so there is nothing to fix." + f" {advice.UNEDITED}" * result.unedited)
+    places = [place for place in places_of(result) if place.fault.severity >= DOUBTFUL]
+    located = [place for place in places if place.boxes]
+    if not (located and can_use_a_look(result)):
+        return Remedy(f"No mask and no draft: no fault has a place to mend. {result.recommendation}")
+
+    mask = mask_over((box for place in located for box in place.boxes), render.shape[1::-1])
+    prompt, alignment = fill_prompt(located), trusted_alignment(result)
+    cause = cause_of([place.fault for place in places], result.framing)
+    doubt = "It is still in doubt, so have it looked at before you spend. " * (result.overall == "REVIEW")
+    again = advice.by_tool(cause, result)
+    if cause in ("walls", "viewpoint"):
+        return Remedy(f"{doubt}No draft. {advice.remedy(result.findings, result)}", mask, prompt)
+    if alignment is None or len(located) < len(places) or mask.mean() > MOST_OF_THE_ROOM:
+        return Remedy(f"{doubt}No draft: too much has changed. Render again. {again}", mask, prompt)
+    try:
+        draft, touched = draft_of(photo, render, alignment, places)
+    except NoDraft as reason:
+        next_step = f"Inpaint with the mask and the prompt, or render again. {again}"
+        return Remedy(f"{doubt}No draft: {reason}. {next_step}", mask, prompt, can_be_inpainted=True)
+    next_step = "Look at the draft. If it won't do, inpaint with the mask and the prompt."
+    return Remedy(next_step, mask | touched, prompt, draft, can_be_inpainted=True)
