@@ -137,7 +137,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the folder for the drafts")
     parser.add_argument("work", type=Path, nargs="?", help="for score: where the drafts were looked at")
     parser.add_argument("--real", type=Path, nargs=2, metavar=("PAIRS", "LOOKS"))
-    parser.add_argument("--seeds", type=seed_range, default=range(100, 112), metavar="A:B")
+    parser.add_argument("--seeds", type=seed_range, default=range(200, 212), metavar="A:B")
     args = parser.parse_args()
     if args.step == "measure":
         of_photos = [real(*args.real), walled_up_openings(*args.real)] if args.real else []

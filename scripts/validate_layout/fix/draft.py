@@ -30,8 +30,8 @@ class NoDraft(Exception):
 
 def draft_of(
     photo: Pixels, render: Pixels, alignment: Matrix, places: Sequence[Place]
-) -> tuple[Pixels, Mask]:
-    """The draft, and the pixels that it touched. All faults are undone, or it raises NoDraft."""
+) -> tuple[Pixels, list[Box]]:
+    """The draft, and boxes round what it touched. All faults are undone, or it raises NoDraft."""
     faults = [place.fault for place in places]
     if not all(place.boxes and (place.fault.element or place.fault.shape) in _OPENINGS for place in places):
         raise NoDraft("only a window or a door can be mended without an image model")
@@ -57,13 +57,13 @@ def _are_sure(faults: Sequence[Finding]) -> bool:
 class _Canvas:
     def __init__(self, photo: Pixels, render: Pixels, alignment: Matrix) -> None:
         self.picture = Image.fromarray(render)
-        self.touched = np.zeros(render.shape[:2], bool)
+        self.touched: list[Box] = []
         factor = WORKING_SIDE / max(render.shape)
         self._size = max(round(render.shape[1] * factor), 2), max(round(render.shape[0] * factor), 2)
         self._photo, self._to_photo = photo, np.linalg.pinv(np.array(alignment))
         aligned, self._covered = self._photo_at(self._size)
         self._photo_lab = _lab(aligned)
-        self._gain = _white_of(self._small()[self._covered]) / _white_of(aligned[self._covered])
+        self._gain = _gain(aligned[self._covered], self._small()[self._covered])
 
     def mend(self, place: Place) -> None:
         fault, shape = place.fault, self._covered.shape
@@ -109,7 +109,7 @@ class _Canvas:
         alpha = Image.fromarray(cv2.GaussianBlur(where.astype(np.uint8) * 255, (0, 0), 0.8))
         alpha = alpha.resize(self.picture.size, Image.Resampling.BILINEAR)
         self.picture.paste(patch, mask=alpha)
-        self.touched |= np.asarray(alpha) > 0
+        self.touched.append(tuple(np.divide(alpha.getbbox() or (0, 0, 0, 0), alpha.size * 2)))
 
     def _wall(self, corners: Floats, fault: Finding) -> Wall:
         return Wall(_lab(self._small()), corners, is_a_door=_is_a_door(fault))
@@ -135,11 +135,11 @@ def _is_a_door(fault: Finding) -> bool:
     return fault.element in ("door", "opening") or fault.shape == "tall_outline"
 
 
-def _white_of(pixels: Pixels) -> Floats:
-    """The colour of the lighter surfaces, short of windows and lamps."""
-    brightness = pixels.sum(axis=1, dtype=np.int32)
-    low, high = np.quantile(brightness, (0.75, 0.92), method="nearest")
-    return pixels[(brightness >= low) & (brightness <= high)].mean(axis=0) + 1
+def _gain(photo: Pixels, render: Pixels) -> Floats:
+    """The render's light over the photo's, by what is nearest to white in both: new paint is no new light."""
+    whiteness = np.minimum(photo, render).min(axis=1)
+    whitest = whiteness >= np.quantile(whiteness, 0.93)
+    return np.median((render[whitest] + 1.0) / (photo[whitest] + 1.0), axis=0)
 
 
 def _lab(pixels: Pixels) -> Floats:

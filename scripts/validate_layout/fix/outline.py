@@ -129,7 +129,9 @@ def _lines(
     support = np.zeros(first.shape)
     along = np.linspace(start - overhang / 2, stop + overhang / 2, 64)
     support[is_possible] = _along(edges, offsets[is_possible, None], slopes[is_possible, None], along).mean(1)
-    peaks = peak_local_max(support, 3, 0.6, exclude_border=False, num_peaks=MOST_LINES)
+    peaks = peak_local_max(
+        support, min_distance=3, threshold_abs=0.6, exclude_border=False, num_peaks=MOST_LINES
+    )
     lines = [_Line(offsets[row, column], slopes[row, column]) for row, column in peaks]
     border = -1 if outward < 0 else len(edges)
     return lines + [_Line(border, 0, is_border=True)] * bool(abs(near - border) < slack)

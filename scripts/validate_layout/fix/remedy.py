@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.fix.draft import NoDraft, draft_of
-from validate_layout.fix.places import mask_over, places_of
+from validate_layout.fix.places import MARGIN, mask_over, places_of
 from validate_layout.fix.prompts import fill_prompt
 from validate_layout.look.views import trusted_alignment
 from validate_layout.model.finding import DOUBTFUL
@@ -47,4 +47,5 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
         next_step = f"Inpaint with the mask and the prompt, or render again. {again}"
         return Remedy(f"{doubt}No draft: {reason}. {next_step}", mask, prompt, can_be_inpainted=True)
     next_step = "Look at the draft. If it won't do, inpaint with the mask and the prompt."
-    return Remedy(next_step, mask | touched, prompt, draft, can_be_inpainted=True)
+    mask |= mask_over(touched, render.shape[1::-1], MARGIN / 2)  # a measured box may cut the element short
+    return Remedy(next_step, mask, prompt, draft, can_be_inpainted=True)

@@ -16,6 +16,7 @@ SURROUND = 40  # and what goes on beyond this is furniture
 STRIKING = 25.0  # a thin thing that strays less is a moulding or a joint
 THIN = 4  # half the width of one
 SHADOW, SOLID = 0.3, 0.85  # shares of a boundary that are sharp; between them, a thing has no clear shape
+MOST_NEIGHBOURS = 6  # more things round an element are the motifs of a wallpaper
 MOST_HIDDEN = 0.35  # of an element that is put back; more, and nobody could tell that it is
 
 
@@ -67,6 +68,8 @@ class Wall:
                 continue
             is_trim = (thing & grown(self.place, 3)).any() and not (thing & ~grown(self.place, TRIM)).any()
             (element if is_trim else others)[thing] = True
+        if ndimage.label(others)[1] > MOST_NEIGHBOURS:
+            return None
         edge = grown(self.place, 3) & ~self.place
         hole = grown(element, SILL) & ~grown(others, 1) | self.place
         known = near & ~hole & ~grown(others, 4) & ~self._foot

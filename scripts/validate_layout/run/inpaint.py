@@ -28,6 +28,8 @@ def inpainted(account: Account, picture: Pixels, mask: Mask, prompt: str, seed: 
     entry = cache.entry("fill", models.FILL_ENDPOINT, *content, prompt, str(seed), suffix=".png")
 
     def checked_reply() -> bytes:
+        if account.offline:
+            raise FalError("this inpainting is not in the cache, and --offline sends nothing")
         data = models.fill(account, jpeg, png, prompt, seed)
         _decoded(data, sent_size)
         return data
