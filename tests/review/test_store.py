@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.review import studio
+from validate_layout.model.review import Element, Look
+from validate_layout.store.rooms import Room
 
 
 @pytest.fixture
@@ -121,3 +123,15 @@ def test_a_key_that_matches_nothing_gets_a_warning(project, command):
     (project / "validate-layout.json").write_text(json.dumps(settings))
     warned = command("--project", project, "--no-images").err
     assert '"attic.jpg" matches no file' in warned and '"v9.png" matches no file' in warned
+
+
+def test_a_room_numbers_a_name_only_for_another_thing(tmp_path):
+    def names(*boxes, state="both"):
+        corners = tuple(Element("left corner", "corner", state, reference_box=box, box=box) for box in boxes)
+        return [
+            each.name for each in Room(tmp_path, "photo").with_known_names(Look("same", corners)).elements
+        ]
+
+    assert names((0.2, 0.1, 0.21, 0.8)) == names((0.21, 0.1, 0.22, 0.2)) == ["left corner"]
+    assert names((0.6, 0.1, 0.61, 0.8), state="only in render") == ["left corner"]
+    assert names((0.4, 0.1, 0.41, 0.8)) == ["left corner (2)"]

@@ -4,30 +4,34 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import Account
 from validate_layout.common.fal.ahead import work_ahead
-from validate_layout.look.reviewers import default_reviewer, eyes_of
-from validate_layout.look.reviewers.eyes import Eyes, Reviewer
 from validate_layout.model.result import Result
 from validate_layout.run.request import Outcome
 from validate_layout.run.settle import current, with_review
 from validate_layout.store.results import load_result
 from validate_layout.verdict.decide import wants_a_look
 
+if TYPE_CHECKING:
+    from validate_layout.look.reviewers.eyes import Eyes, Reviewer
+
 
 class HostedReview:
     """Make it before any work: it raises InputError for a reviewer that can't be asked."""
 
-    def __init__(self, which: str | None, reviewer: str | Reviewer | None, account: Account) -> None:
+    def __init__(self, which: str | None, reviewer: "str | Reviewer | None", account: Account) -> None:
         if which not in (None, "unsure", "all"):
             raise InputError(f"the renders to review are unsure or all, not {which!r}")
         self._unsure_only = which == "unsure"
         self._eyes = None
         if which or reviewer is not None:
+            from validate_layout.look.reviewers import default_reviewer, eyes_of
+
             self._eyes = eyes_of(default_reviewer() if reviewer is None else reviewer, account)
 
     def of(self, outcomes: Iterable[Outcome]) -> Iterable[Outcome]:
@@ -36,7 +40,7 @@ class HostedReview:
             return outcomes
         return (outcome for _, outcome in work_ahead(partial(self._looked_at, self._eyes), outcomes))
 
-    def _looked_at(self, eyes: Eyes, outcome: Outcome) -> Outcome:
+    def _looked_at(self, eyes: "Eyes", outcome: Outcome) -> Outcome:
         result = outcome.result
         if not isinstance(result, Result):
             return outcome
@@ -50,7 +54,7 @@ class HostedReview:
             return replace(outcome, result=structs.replace(result, warnings=(*result.warnings, warning)))
 
 
-def _reviewed(result: Result, eyes: Eyes) -> Result:
+def _reviewed(result: Result, eyes: "Eyes") -> Result:
     from validate_layout.look.ask import ask
     from validate_layout.run.review import pictures_of
 

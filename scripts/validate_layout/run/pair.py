@@ -35,7 +35,8 @@ def validate_pair(options: Options, pair: Pair) -> Outcome:
         there = {key: path for key, path in paths.items() if getattr(earlier, key) and _is_whole(path)}
         if all(key in there or (key == DEPTH_PICTURE and not pair.maps) for key in wanted):
             result = _in_place(earlier, pair, request, there)
-            result = replace(result, notes=result.notes or earlier.notes)
+            if not result.notes and earlier.notes and pair.render.is_relative_to(Path(earlier.notes).parent):
+                result = replace(result, notes=earlier.notes)  # a project's render, named as a loose file
             return Outcome(settled(result, force_save=result != earlier), reused=True, remarks=pair.remarks)
 
     beside_render = results.earlier_result(file_names.result_path(pair.render.parent, pair.name))

@@ -40,14 +40,14 @@ class Room:
         with suppress(OSError), locked(self._path.parent):
             known = self.elements()
             names = _known_names(look.elements, known)
-            used = {element.name for element in known}
             for index, element in enumerate(look.elements):
-                if index not in names:
-                    names[index] = _unused(element.name, used)
-                    used.add(names[index])
-                    if element.reference_box and element.kind and element.state != "only in render":
-                        box = element.reference_box
-                        known.append(Element(names[index], element.kind, "both", reference_box=box, box=box))
+                if index in names:
+                    continue
+                box = element.reference_box if element.state != "only in render" else None
+                taken = {*names.values(), *(other.name for other in known if box)}
+                names[index] = _unused(element.name, taken)
+                if box and element.kind:
+                    known.append(Element(names[index], element.kind, "both", reference_box=box, box=box))
             files.write_json(self._path, msgspec.to_builtins(_Room(known)))
             return replace(
                 look, elements=tuple(replace(e, name=names[i]) for i, e in enumerate(look.elements))
@@ -68,7 +68,7 @@ class Room:
 def _known_names(seen: Sequence[Element], known: Sequence[Element]) -> dict[int, str]:
     """By index in `seen`. The best overlaps are matched first, and each name is given once."""
     overlaps = [
-        (_overlap(element.reference_box or element.box, other.box), index, other.name)
+        (_likeness(element, other), index, other.name)
         for index, element in enumerate(seen)
         for other in known
         if element.state != "only in render"
@@ -81,10 +81,12 @@ def _known_names(seen: Sequence[Element], known: Sequence[Element]) -> dict[int,
     return names
 
 
-def _overlap(one: Box, other: Box) -> float:
-    one, other = _grown(one), _grown(other)
+def _likeness(seen: Element, known: Element) -> float:
+    """The IoU of their boxes. Under one name any overlap will do: furniture may hide most of a thing."""
+    one, other = _grown(seen.reference_box or seen.box), _grown(known.box)
     shared = shared_area(one, other)
-    return shared / (area(one) + area(other) - shared)
+    overlap = shared / (area(one) + area(other) - shared)
+    return overlap + SAME_PLACE if shared and _words(seen.name) == _words(known.name) else overlap
 
 
 def _grown(box: Box) -> Box:

@@ -41,6 +41,7 @@ _NO_OPENING = "Add no window, door or opening {place}; keep the wall there as it
 _VIEW = "Keep the camera position and the whole view of the reference."
 _FOR_THE_PROMPT = {
     "blank": "",
+    "several_frames": "",
     "too_little_structure": "",
     "hidden": "",
     "collage": "Return one picture of the new room, with no before and after and no grid.",
