@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
-from validate_layout import Result
+from validate_layout import Finding, Result
 from validate_layout.fix.remedy import remedy_for
 from validate_layout.model.measurement import Framing
 from validate_layout.model.review import AspectChange, Element, Look, Review
@@ -77,6 +78,13 @@ def test_the_draft_is_the_render_as_it_should_have_been(element, wanted, rendere
     assert wrong_share(remedy.draft, right) < 0.1 * wrong_share(render, right)
     assert (remedy.draft[~remedy.mask] == render[~remedy.mask]).all()
     assert remedy.mask[(render != right).any(axis=2)].all() and remedy.mask.mean() < 0.3
+
+
+def test_without_a_look_an_overlapping_thing_is_not_taken_for_furniture():
+    gone = Finding("structure_lost", WINDOW, change="removed", shape="bright_opening")
+    result = replace(judged(), overall="FAIL", findings=(gone,))
+    assert remedy_for(result, photo(windows=[WINDOW]), room()).draft is not None
+    assert remedy_for(result, photo(windows=[WINDOW]), room(windows=[(0.35, 0.2, 0.55, 0.7)])).draft is None
 
 
 def test_mask_and_draft_are_in_the_renders_own_frame():

@@ -115,7 +115,7 @@ def test_a_cost_is_never_guessed(costs, cell):
 
 @pytest.mark.parametrize(
     ("text", "read"),
-    [("$.04", (0.04, "$")), ("0,039", (0.039, "")), ("4e-05", (4e-05, "")), ("-1", None), ("nan", None)],
+    [("$.04", (0.04, "$")), ("0,039", (0.039, "")), ("4e-05", (4e-05, "")), ("-1", None), ("#DIV/0!", None)],
 )
 def test_amounts(text, read):
     assert amount(text) == read

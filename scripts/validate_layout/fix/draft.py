@@ -80,7 +80,9 @@ class _Canvas:
             self._paint_out(self._wall(unwanted, fault))
         if wanted is not None:
             wall = self._wall(wanted, fault)
-            if (in_front := wall.in_front()) is None:
+            in_front = wall.in_front()
+            # Without a look, what overlaps the place may be the same opening, moved along the wall.
+            if in_front is None or (fault.source == "measured" and in_front.any()):
                 raise NoDraft("something else in the render is in the way")
             self._put_back(wall.place & ~in_front)
 

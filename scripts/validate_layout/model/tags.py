@@ -8,7 +8,9 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.tables import column_name
 
 # A comma before exactly three digits may be either kind of separator, so it is not read.
-_AMOUNT = re.compile(r"([^\d\s.,-]*) ?((?:\d*\.)?\d+(?:[eE]-\d+)?|0,\d+|\d+,(?!\d{3}\b)\d+) ?([^\d\s.,-]*)")
+_NUMBER = r"(?:\d*\.)?\d+(?:[eE][-+]?\d\d?)?|0,\d+|\d+,(?!\d{3}\b)\d+"
+_UNIT = r"[A-Za-z$€£¥₹]*"
+_AMOUNT = re.compile(rf"({_UNIT}) ?({_NUMBER}) ?({_UNIT})")
 
 
 def tags_typed(texts: Iterable[str]) -> dict[str, str]:
@@ -18,14 +20,16 @@ def tags_typed(texts: Iterable[str]) -> dict[str, str]:
         name, equals, value = text.partition("=")
         if not (equals and name.strip()):
             raise InputError(f"--tag takes NAME=VALUE, such as provider=gemini, not {text!r}")
-        tags[column_name(name)] = value.strip()
+        tags[column_name(name)] = " ".join(value.split())
     return tags
 
 
 def tags_of(values: Mapping[str, Any]) -> dict[str, str]:
     """Every text or number that is filled in, as text."""
     texts = {
-        column_name(str(name)): str(value).lower() if isinstance(value, bool) else str(value).strip()
+        column_name(str(name)): str(value).lower()
+        if isinstance(value, bool)
+        else " ".join(str(value).split())
         for name, value in values.items()
         if isinstance(value, str | int | float)
     }
