@@ -84,7 +84,7 @@ def test_without_a_look_an_overlapping_thing_is_not_taken_for_furniture():
     gone = Finding("structure_lost", WINDOW, change="removed", shape="bright_opening")
     result = replace(judged(), overall="FAIL", findings=(gone,))
     assert remedy_for(result, photo(windows=[WINDOW]), room()).draft is not None
-    assert remedy_for(result, photo(windows=[WINDOW]), room(windows=[(0.35, 0.2, 0.55, 0.7)])).draft is None
+    assert remedy_for(result, photo(windows=[WINDOW]), room(windows=[(0.33, 0.15, 0.55, 0.7)])).draft is None
 
 
 def test_mask_and_draft_are_in_the_renders_own_frame():

@@ -82,7 +82,7 @@ class _Canvas:
             wall = self._wall(wanted, fault)
             in_front = wall.in_front()
             # Without a look, what overlaps the place may be the same opening, moved along the wall.
-            if in_front is None or (fault.source == "measured" and in_front.any()):
+            if in_front is None or (fault.source == "measured" and not wall.is_empty()):
                 raise NoDraft("something else in the render is in the way")
             self._put_back(wall.place & ~in_front)
 

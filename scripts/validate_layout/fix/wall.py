@@ -34,6 +34,11 @@ class Wall:
         self._on_wall = cv2.perspectiveTransform(self._grid, np.linalg.pinv(self._from_wall))
         self._foot = (self._on_wall[..., 1] > 1 - SKIRTING) & is_a_door
 
+    def is_empty(self) -> bool:
+        """Whether the place holds nothing but wall."""
+        shading, _ = self._shading(grown(self.place, SILL))
+        return bool((_apart(self._smooth, shading)[self.place & ~self._foot] > STRIKING).mean() < 0.02)
+
     def in_front(self) -> Mask | None:
         """What stands before the empty place. None where that can't be told from what hangs on the wall."""
         _, things = self._shading(grown(self.place, SILL))
