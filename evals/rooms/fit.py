@@ -44,7 +44,6 @@ MEANT_FOR = {
     "window": ("window_removed", "window_added", "window_moved", "opening_"),
     "walled_up": ("opening_",),
     "door": ("door_removed", "door_added", "door_moved"),
-    "frame": ("door_", "window_resized", "window_moved"),
 }
 # What each group of pairs weighs in all. Real kept rooms are few, and their false alarms matter most.
 WEIGHTS = {"real kept": 400, "made kept": 400, "real changed": 15, "made changed": 150}

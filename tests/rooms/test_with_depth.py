@@ -194,7 +194,7 @@ def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
     assert verdict_in(weigh("door_hidden", "restyled", lost)) == "REVIEW"
 
 
-@pytest.mark.parametrize("shape", ["bright_opening", "tall_outline", "frame", "upright_line"])
+@pytest.mark.parametrize("shape", ["bright_opening", "tall_outline", "upright_line"])
 @pytest.mark.parametrize("kind", ["structure_lost", "structure_added"])
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_flat_depth_does_not_clear_a_flush_opening(shape, kind, verdict):

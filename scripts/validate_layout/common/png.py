@@ -54,7 +54,7 @@ def _strips(pixels: Pixels) -> Iterator[Pixels]:
 
 
 def _chunks(strips: Iterable[Pixels], height: int, palette: Pixels | None = None) -> Iterator[bytes]:
-    deflate = zlib.compressobj(1)
+    deflate = zlib.compressobj(2)
     row_above = None
     for strip in strips:
         rows = strip.reshape(len(strip), -1)

@@ -1,38 +1,23 @@
-"""One score from all the doubts, and which of them are worth telling."""
+"""The score that the doubts leave, and which of them are worth telling."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from validate_layout.common.boxes import WHOLE_PICTURE, same_place
-from validate_layout.model.finding import DAMNING, DOUBTFUL, NOTED, Finding, joint_severity
-from validate_layout.model.measurement import FAIL_BELOW, PASS_ABOVE, worst_first
+from validate_layout.model.finding import DOUBTFUL, NOTED, Finding
+from validate_layout.model.measurement import PASS_ABOVE, worst_first
 
-# These all say that too little was seen to be the same, so they are one doubt.
-VAGUE = (
-    "lines_differ",
-    "unexplained_change",
-    "too_little_structure",
-    "out_of_view",
-    "no_match",
-    "camera_moved",
-)
-LOWEST_REVIEW = FAIL_BELOW + 0.01
+# These say where too little was seen to be the same, and not what changed.
+VAGUE = ("lines_differ", "unexplained_change")
 FAINT = 0.1
 MOST_FINDINGS, MOST_LEADS = 6, 3
 
 
 def score_of(findings: Sequence[Finding], *, keep_furniture: bool = False) -> float:
-    """Each kind of doubt counts once, by its worst. Doubts that only add up never fail a render."""
-    worst: dict[str, float] = {}
-    for finding in findings:
-        if finding.kind != "hidden" and (keep_furniture or finding.kind != "furniture_moved"):
-            kind = VAGUE[0] if finding.kind in VAGUE else finding.kind
-            worst[kind] = max(worst.get(kind, 0.0), finding.severity)
-    score = 1 - joint_severity(worst.values()) ** 2
-    if max(worst.values(), default=0.0) >= DAMNING:
-        return score
-    return float(np.interp(score, (0, PASS_ABOVE, 1), (LOWEST_REVIEW, PASS_ABOVE, 1)))
+    """The worst doubt decides. Every restyle raises a few slight ones, and together they prove nothing."""
+    uncounted = ("hidden",) if keep_furniture else ("hidden", "furniture_moved")
+    return (
+        1 - max((finding.severity for finding in findings if finding.kind not in uncounted), default=0.0) ** 2
+    )
 
 
 def worth_telling(findings: Sequence[Finding], score: float) -> tuple[Finding, ...]:

@@ -1,5 +1,6 @@
 """One picture, reduced to what the measurement works on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -41,6 +42,14 @@ class Study:
     @property
     def size(self) -> tuple[int, int]:
         return self.picture.shape[1], self.picture.shape[0]
+
+    @cached_property
+    def field_planes(self) -> Sequence[Floats]:
+        return cv2.split(self.field)
+
+    @cached_property
+    def surface_planes(self) -> Sequence[Floats]:
+        return cv2.split(self.surfaces)
 
     @cached_property
     def daylight(self) -> Floats:

@@ -84,13 +84,12 @@ def _lettering(grey: Pixels, ink: Pixels) -> Iterator[Floats]:
     strokes = (ink > LEAST_INK).view(np.uint8)
     for space in WORD_SPACES:
         bars = cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, np.ones((1, space), np.uint8))
-        for left, top, wide, high, area in cv2.connectedComponentsWithStats(bars)[2][1:].tolist():
-            is_bar = (
-                LINE_HEIGHTS[0] <= high <= LINE_HEIGHTS[1] and wide > 2.2 * high and area > 0.4 * wide * high
-            )
-            box = np.array([left, top, left + wide, top + high])
-            if is_bar and _is_text(grey, ink, box):
-                yield box
+        for contour in cv2.findContours(bars, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            left, top, wide, high = cv2.boundingRect(contour)
+            if LINE_HEIGHTS[0] <= high <= LINE_HEIGHTS[1] and wide > 2.2 * high:
+                box = np.array([left, top, left + wide, top + high])
+                if bars[top : top + high, left : left + wide].mean() > 0.4 and _is_text(grey, ink, box):
+                    yield box
 
 
 def _is_text(grey: Pixels, ink: Pixels, box: Floats) -> bool:

@@ -13,13 +13,19 @@ Side: TypeAlias = Literal["reference", "render"]
 SIDES: tuple[Side, Side] = ("reference", "render")
 # What a measured finding is about, as far as geometry can tell.
 Shape: TypeAlias = Literal[
-    "opening", "bright_opening", "tall_outline", "frame", "upright_line", "high_line", "low_line"
+    "opening", "bright_opening", "tall_outline", "upright_line", "high_line", "low_line"
 ]
 # What the depth maps show at a finding's place.
 DepthSign: TypeAlias = Literal[
-    "covered", "partly_covered", "furniture", "no_furniture", "stood_out", "no_lintel", "same_opening",
-    "same_walls", "reordered", "wall_turned", "wall_nearer", "wall_farther",
-]  # fmt: skip
+    "covered",
+    "furniture",
+    "no_furniture",
+    "stood_out",
+    "same_walls",
+    "reordered",
+    "wall_nearer",
+    "wall_farther",
+]
 
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.
 DOUBTFUL, DAMNING = 0.45, 0.91

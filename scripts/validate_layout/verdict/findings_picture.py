@@ -56,7 +56,8 @@ def draw_findings(
     for column, (title, pixels) in enumerate(panels):
         left = MARGIN + column * (width + MARGIN)
         pen.text((left, top - ROW + 3), title, INK, font)
-        page.paste(marked(pixels, result.findings, font), (left, top))
+        # The two lowest bits are grain that nobody sees, and over a third of the file.
+        page.paste(marked(pixels & 0xFC, result.findings, font), (left, top))
 
     y = top + height + MARGIN
     if inset:

@@ -9,7 +9,6 @@ _SHAPES = {
     "opening": "An opening",
     "bright_opening": "A bright opening",
     "tall_outline": "A tall, door-like outline",
-    "frame": "An upright frame",
     "upright_line": "A long upright edge",
     "high_line": "A long line near the ceiling",
     "low_line": "A long line low in the room",
@@ -29,10 +28,7 @@ _BY_KIND = {
 }
 _DEPTH_REMARKS: dict[str | None, str] = {
     "stood_out": " It stood in front of the wall.",
-    "partly_covered": " There the depth maps show something before a part of it.",
     "no_furniture": " There the depth maps show no furniture.",
-    "no_lintel": " There the depth maps show no wall above it.",
-    "same_opening": " There the depth maps show one and the same opening.",
     "same_walls": " There the depth maps show the same walls.",
 }
 
@@ -126,7 +122,5 @@ def _moved_plane(finding: Finding, where: str) -> str:
             f"The wall meets the ceiling {abs(down):.0%} of the picture's height "
             f"{'lower' if down > 0 else 'higher'} {where}: a wall or the ceiling has moved."
         )
-    if finding.depth_shows == "wall_turned":
-        return f"A wall {where} faces another way in the depth maps: a corner may have moved."
     distance = "farther" if finding.depth_shows == "wall_farther" else "nearer"
     return f"The render's depth map puts a wall {where} {distance}, though the pictures agree there."

@@ -1,5 +1,6 @@
 """Edge orientation without style: what is left of a picture when colour and contrast are taken away."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -91,15 +92,16 @@ def sample(image: Floats, points: Floats) -> Floats:
     return cv2.remap(image, np.ascontiguousarray(points, np.float32), None, cv2.INTER_LINEAR)
 
 
-def sample_planes(image: Floats, points: Floats, border: int = cv2.BORDER_CONSTANT) -> list[Floats]:
+def sample_planes(
+    planes: Sequence[Floats], points: Floats, border: int = cv2.BORDER_CONSTANT
+) -> list[Floats]:
     """The same, channel by channel: for many points, OpenCV and NumPy are both much faster that way."""
     if points.size == 0:
-        return [np.zeros(points.shape[:2], np.float32)] * image.shape[2]
-    parts = [points[:, first : first + REMAP_LIMIT] for first in range(0, points.shape[1], REMAP_LIMIT)]
-    return [
-        np.hstack([cv2.remap(plane, part, None, cv2.INTER_LINEAR, borderMode=border) for part in parts])
-        for plane in cv2.split(image)
-    ]
+        return [np.zeros(points.shape[:2], np.float32)] * len(planes)
+    if points.shape[1] <= REMAP_LIMIT:
+        return [cv2.remap(plane, points, None, cv2.INTER_LINEAR, borderMode=border) for plane in planes]
+    halves = (sample_planes(planes, half, border) for half in np.array_split(points, 2, axis=1))
+    return [np.hstack(parts) for parts in zip(*halves, strict=True)]
 
 
 def doubled(normals: Floats) -> Floats:

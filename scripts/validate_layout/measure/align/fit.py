@@ -35,8 +35,8 @@ LOOSE_SHIFT, LOOSE_SQUEEZE = 0.025, 0.05
 # Perspective may correct a fit by this share of the picture. More would bend it round a longer wall.
 MOST_PERSPECTIVE = 0.025
 SAME_GUESS = 0.025
-# Below this agreement, a better zoom or shift is looked for.
-PLAIN_AGREEMENT = 0.5
+# A fit with this much agreement, whose lines lie within so many pixels, leaves nothing to gain.
+GOOD_AGREEMENT, TIGHT = 0.22, 1.5
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class _Fit:
     @property
     def agreement(self) -> float:
         return float(self.weight @ self.likeness[:, SLIPS == 0].ravel())
+
+    @property
+    def is_tight(self) -> bool:
+        return self.agreement > GOOD_AGREEMENT and self.drift() < TIGHT
 
     def gain_over(self, anchor: "_Fit", price: float) -> float:
         held = anchor.likeness[:, abs(SLIPS) <= 1].max(axis=1)
@@ -108,8 +112,10 @@ def _best_fit(reference: Study, render: Study, guesses: list[Guess]) -> _Fit:
         return _Fit(homography, np.vstack([there, back]), weight)
 
     best = fit_of(np.eye(3))
+    if best.is_tight:
+        return best
     usual, unusual = [], []
-    for start in _starts(guesses if best.agreement < PLAIN_AGREEMENT else []):
+    for start in _starts(guesses):
         for moves in (STRETCH_AND_SHIFT, ZOOM_AND_SHIFT):
             fit = fit_of(refine(reference, forward, render, start, moves))
             if is_reframing(reference, render, fit.homography):
@@ -117,7 +123,7 @@ def _best_fit(reference: Study, render: Study, guesses: list[Guess]) -> _Fit:
                 break
             unusual.append(fit)
     best = _earned(_earned(best, usual, USUAL_PRICE), unusual, UNUSUAL_PRICE)
-    if best.agreement < PLAIN_AGREEMENT:
+    if not best.is_tight:
         tilted = refine(reference, forward, render, best.homography, ANY_MOVE)
         if _distance(tilted, best.homography) < MOST_PERSPECTIVE:
             best = _earned(best, [fit_of(tilted)], USUAL_PRICE)

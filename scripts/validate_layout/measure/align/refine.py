@@ -103,7 +103,7 @@ def _profiles(
     # Flat rows, since NumPy is slow on a short last axis.
     points = (centre.ravel() + spread[:, None] * along.ravel()).astype(np.float32)
     grid = points[:, None] + OFFSETS[:, None] * normal.ravel().astype(np.float32)
-    planes = sample_planes(render.field, grid.reshape(POINTS_A_STRETCH * len(OFFSETS), len(centre), 2))
+    planes = sample_planes(render.field_planes, grid.reshape(POINTS_A_STRETCH * len(OFFSETS), len(centre), 2))
     cos, sin = (plane.reshape(POINTS_A_STRETCH, len(OFFSETS), len(centre)).mean(axis=0) for plane in planes)
     wanted = doubled(normal).astype(np.float32).T
     response = np.maximum(cos * wanted[0] + sin * wanted[1], 0).T

@@ -7,16 +7,11 @@ from validate_layout.measure.depth.places import Place, place_at
 from validate_layout.model.finding import DAMNING, LIKELY, DepthSign, Finding, joint_severity
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
+LINES = ("upright_line", "high_line", "low_line")
 VAGUE = "lines_differ"
 MOSTLY, HALF, IN_PART = 0.7, 0.45, 0.2  # of a place's width
 EXPLAINED = 0.25  # what is left of a doubt's severity once depth has accounted for it
 SETTLED = 0.5  # and of a vague one, where the walls agree: a flush door may still be its cause
-NO_LINTEL = 0.6  # and of a door-like outline that reaches the ceiling
-BELOW_WALL_ART = 0.58  # of the picture's height: doors end lower, and most pictures on a wall higher
-
-
-def is_about_an_opening(finding: Finding) -> bool:
-    return finding.kind in STRUCTURE and finding.shape not in ("upright_line", "high_line", "low_line")
 
 
 def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -> Finding:
@@ -39,10 +34,8 @@ def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -
             return _noted(finding, LIKELY, "stood_out")
         return hidden
     same_walls = same_walls and place.same_ceiling
-    if place.same_opening:
-        return _noted(finding, finding.severity * SETTLED, "same_opening")
-    if is_about_an_opening(finding):
-        return _opening(finding, place, same_walls=same_walls)
+    if finding.shape not in LINES:
+        return _opening(finding, place)
     # An upright under a lintel may be a jamb, and depth follows no wall down to the floor.
     is_corner = finding.shape == "upright_line" and not place.under_a_lintel
     if same_walls and (is_corner or finding.shape == "high_line"):
@@ -63,24 +56,15 @@ def _hidden(finding: Finding, place: Place, here: DepthSide, there: DepthSide) -
     return None
 
 
-def _opening(finding: Finding, place: Place, *, same_walls: bool) -> Finding:
-    severity, moved = finding.severity, finding.kind == "structure_moved"
-    bright, door = finding.shape == "bright_opening", finding.shape == "tall_outline"
-    if max(place.standing_here, place.standing_there, place.furnished) >= IN_PART:
-        covered = moved and max(place.standing_here, place.standing_there) >= IN_PART
-        return _noted(finding, severity * SETTLED, "partly_covered") if covered else finding
-    if not place.under_a_lintel:
-        # A door has wall above it. Stripes, panels and curtains run up to the ceiling.
-        if same_walls and not (bright or moved):
-            return _noted(finding, severity * NO_LINTEL, "no_lintel")
+def _opening(finding: Finding, place: Place) -> Finding:
+    """The pictures hedge because it may be furniture. Where depth shows none, the doubt counts twice."""
+    is_bare = max(place.standing_here, place.standing_there, place.furnished) < IN_PART
+    if not (is_bare and place.under_a_lintel) or place.open_there >= HALF:
         return finding
-    if not moved and (place.open_there >= HALF or not (bright or finding.box[3] > BELOW_WALL_ART)):
-        return finding
-    # The pictures hedge because it may be furniture, and it is none: the doubt counts twice.
-    pressed = joint_severity([severity, severity])
-    if not ((bright or door) and place.same_ceiling):
-        pressed = max(severity, min(pressed, LIKELY))
-    return _noted(finding, pressed, "no_furniture")
+    twice = joint_severity([finding.severity] * 2)
+    return _noted(
+        finding, twice if place.same_ceiling else max(finding.severity, min(twice, LIKELY)), "no_furniture"
+    )
 
 
 def _noted(finding: Finding, severity: float, shown: DepthSign) -> Finding:

@@ -36,18 +36,12 @@ _WALL_COLOUR = 0.06  # colours this close are one paint
 def changed_openings(maps: DepthComparison) -> Iterator[Finding]:
     for open_side, shut_side in maps.both_ways():
         closed = maps.nearer(shut_side, open_side) & (shut_side.walls.relief < maps.step)
-        flush = closed & (shut_side.walls.relief > -maps.step) & (open_side.walls.relief < -1.5 * maps.step)
-        candidates = [(region, _severity) for region in regions(closed, SMALLEST, bridge=5)]
-        candidates += [(region, _severity_of_a_part) for region in regions(flush, SMALLEST)]
-        reported = np.zeros_like(closed)
-        for region, weigh in candidates:
+        for region in regions(closed, SMALLEST, bridge=5):
             box = maps.pair.box(region)
-            if box[3] - box[1] < SHORTEST or box[1] > 0.6 or reported[region].mean() > 0.5:
+            if box[3] - box[1] < SHORTEST or box[1] > 0.6:
                 continue
-            severity = weigh(maps, open_side, shut_side, region)
-            if not severity:
+            if not (severity := _severity(maps, open_side, shut_side, region)):
                 continue
-            reported |= region
             if open_side is maps.reference:
                 yield Finding("opening_closed", box, severity, change="removed", shape="opening")
             else:
@@ -81,35 +75,10 @@ def _severity(maps: DepthComparison, open_side: DepthSide, shut_side: DepthSide,
         rim = grown(part, _BLUR)
         if outline_lost(own, other, (left | right) & rim, top & rim) > 0.5:
             return CERTAIN
-    if doorway and _severity_of_a_part(maps, open_side, shut_side, region):
-        return CERTAIN  # narrowed or widened: a door that is half shut is not flush
     if lit_there > _DAYLIGHT or (same_edges(own, other, region) and not doorway):
         return 0.0  # glass, read as wall
     daylight_gone = lit > _DAYLIGHT and _NIGHT < lit_there < 0.8 * lit and folds(other, region) < CURTAIN
     return LIKELY if doorway or daylight_gone else 0.0
-
-
-def _severity_of_a_part(
-    maps: DepthComparison, open_side: DepthSide, shut_side: DepthSide, region: Mask
-) -> float:
-    """Of a flush part of an opening whose rest both maps show, so that misread glass is no explanation."""
-    own, other = open_side.appearance, shut_side.appearance
-    height, width = (region.any(axis=axis).sum() for axis in (1, 0))
-    open_in_both = np.maximum(open_side.walls.relief, shut_side.walls.relief) < -1.5 * maps.step
-    if own is None or other is None or (grown(region, 4) & open_in_both).sum() < 2 * min(height, width):
-        return 0.0
-    left, right, top = (
-        _flush_edge(maps, open_side, shut_side, region, way).sum() for way in ((0, -1), (0, 1), (-1, 0))
-    )
-    if left + right < 0.7 * height or same_edges(own, other, region):
-        return 0.0
-    inside = ~grown(~region, 1)
-    lit, lit_there = (
-        brightness(appearance, inside if inside.any() else region) for appearance in (own, other)
-    )
-    if lit > _DAYLIGHT:
-        return LIKELY if _NIGHT < lit_there < 0.85 * lit and folds(other, region) < CURTAIN else 0.0
-    return LIKELY if top > 0.7 * width and height > 0.25 * SIZE[1] else 0.0
 
 
 def _meets_the_floor(maps: DepthComparison, open_side: DepthSide, region: Mask) -> bool:

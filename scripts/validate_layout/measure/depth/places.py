@@ -23,7 +23,6 @@ class Place:
     standing_there: float
     furnished: float  # something is before the wall on both sides
     open_there: float  # the other map steps back behind its wall
-    same_opening: bool  # both maps step back here, over one outline
     under_a_lintel: bool  # there is wall between its top and the ceiling
     same_ceiling: bool
 
@@ -51,16 +50,8 @@ def place_at(maps: DepthComparison, box: Box, here: DepthSide) -> Place | None:
         standing_there=share(grown(np.minimum(other, -gap) > step, 1)),
         furnished=share(np.minimum(own, other) > step),
         open_there=share(other < -step),
-        same_opening=_same_opening(maps, maps.pair.region(box)),
         under_a_lintel=bool(
             ceilings.min() == 0 or rows[0] / SIZE[1] - ceilings.mean(axis=0).min() > HEADROOM
         ),
         same_ceiling=bool(np.median(np.ptp(ceilings, axis=0)) < SAME_CEILING),
     )
-
-
-def _same_opening(maps: DepthComparison, region: Mask) -> bool:
-    one, other = (side.walls.relief < -1.5 * maps.step for side in (maps.reference, maps.render))
-    differing = (one & ~grown(other, 2)) | (other & ~grown(one, 2))
-    shared = (one & other & region & maps.pair.known).sum()
-    return bool(shared > 0.35 * region.sum() and differing[grown(region, 3)].sum() < 0.03 * shared)

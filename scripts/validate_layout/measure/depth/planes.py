@@ -1,15 +1,14 @@
-"""Walls and ceilings that moved or turned.
+"""Walls and ceilings that moved.
 
 A distance can't be compared between two estimates, but the way a surface faces can. Where a wall or the
-ceiling has moved, there is a band that is ceiling in one map and wall in the other, or two different walls.
+ceiling has moved, there is a band that is ceiling in one map and wall in the other.
 """
 
 from collections.abc import Iterator
 
-import cv2
 import numpy as np
 
-from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.arrays import Mask
 from validate_layout.measure.depth.comparison import (
     CERTAIN,
     DepthComparison,
@@ -22,14 +21,13 @@ from validate_layout.model.finding import LIKELY, DepthSign, Finding
 
 # Of the picture's height. Blur and a cornice move the line by up to 0.03; half a metre moves it by 0.05.
 CEILING_SHIFT, PLAIN_CEILING_SHIFT = 0.035, 0.05
-CORNER_SHIFT = 0.04  # of the picture's width
 DISPLACED = 0.08  # of the room's depth
 LEAST_CORRELATION = 0.4  # two estimators on one photo reach 0.8, and new furniture leaves 0.7
 
 
 def moved_planes(maps: DepthComparison) -> list[Finding]:
     found = [finding for low, high in maps.both_ways() for finding in _ceiling_line(maps, low, high)]
-    found = found or list(_corners(maps)) or list(_displaced(maps))
+    found = found or list(_displaced(maps))
     if not found and maps.pair.correlation < LEAST_CORRELATION:
         return [Finding("depth_disagrees", severity=LIKELY)]
     return found
@@ -70,18 +68,6 @@ def _ceiling_line(maps: DepthComparison, low: DepthSide, high: DepthSide) -> Ite
     )
 
 
-def _corners(maps: DepthComparison) -> Iterator[Finding]:
-    one, other = (cv2.blur(slopes(side.disparity)[0], (1, 9)) for side in (maps.reference, maps.render))
-    turned = _bare_wall(maps) & (abs(one - other) > np.maximum(0.8, 0.6 * np.maximum(abs(one), abs(other))))
-    for region in regions(turned, 0.025, narrowest=5, bridge=3):
-        widths = region.sum(axis=1)
-        wide = np.median(widths[widths > 0]) >= CORNER_SHIFT * SIZE[0]
-        if wide and _ends_in_corners(region, abs(one - other)):
-            box = maps.pair.box(region)
-            # Not certain, since a built-in wardrobe does the same.
-            yield Finding("plane_moved", box, LIKELY, change="moved", depth_shows="wall_turned")
-
-
 def _displaced(maps: DepthComparison) -> Iterator[Finding]:
     """A wall that one map puts elsewhere, where the pictures are alike and so rule out furniture."""
     gap = maps.reference.disparity - maps.render.disparity
@@ -106,22 +92,6 @@ def _changed_order(maps: DepthComparison, region: Mask) -> bool:
         (side.disparity < np.median(side.disparity[region])).mean() for side in (maps.reference, maps.render)
     )
     return bool(abs(one - other) > 0.04)
-
-
-def _beside(region: Mask, values: Floats) -> list[float]:
-    """The typical value just left of a region, and just right of it."""
-    rows = np.flatnonzero(region.any(axis=1))
-    last = region.shape[1] - 1
-    first_columns, last_columns = region[rows].argmax(axis=1), last - region[rows, ::-1].argmax(axis=1)
-    return [
-        float(np.median(values[rows, np.clip(ends, 0, last)]))
-        for ends in (first_columns - 4, last_columns + 4)
-    ]
-
-
-def _ends_in_corners(region: Mask, turn: Floats) -> bool:
-    """A moved corner turns a band with sharp ends, where an estimator's warp fades out."""
-    return bool(max(_beside(region, turn)) < 0.35 * np.median(turn[region]))
 
 
 def _bare_wall(maps: DepthComparison) -> Mask:

@@ -71,8 +71,6 @@ def _places(suspects: Suspects, rules: dict[str, Rule]) -> list[_Place]:
         home.by_rule.setdefault(name, strength)
         if strength >= NEARLY * home.strength and area(union(home.box, box)) < 3 * area(home.box):
             home.box = union(home.box, box)
-            if home.shape == "frame":  # every other shape says more
-                home.shape, home.in_render = shape, bool(suspects.in_render[row])
     return sorted(places, key=lambda place: -place.severity)
 
 

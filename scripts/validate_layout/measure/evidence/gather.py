@@ -15,7 +15,7 @@ from validate_layout.measure.evidence.unexplained import (
     ChangeMap,
     change_map,
     unexplained_changes,
-    worst_loss,
+    worst_unlike,
 )
 from validate_layout.model.finding import LIKELY, Finding
 
@@ -29,14 +29,14 @@ MOST_OVERALL = 0.8
 class Evidence:
     overall: Overall
     changes: ChangeMap
-    worst_loss: float
+    worst_unlike: float
     suspects: Suspects
     plain: list[Finding]  # those that no fitted number enters
 
     @property
     def signs(self) -> tuple[float, ...]:
         """What the overall doubt is made of, in the order of its weights."""
-        return 1.0, self.overall.lines_kept, math.log(10 + self.overall.new_uprights), self.worst_loss
+        return 1.0, self.overall.lines_kept, math.log(10 + self.overall.new_uprights), self.worst_unlike
 
 
 def gather(pair: Overlay, *, keep_furniture: bool = False) -> Evidence:
@@ -45,13 +45,12 @@ def gather(pair: Overlay, *, keep_furniture: bool = False) -> Evidence:
         trace_lines(pair.render, pair.reference, pair.judged),
     )
     changes = change_map(pair)
-    loss = worst_loss(changes)
     plain = [
-        *unexplained_changes(changes, loss),
+        *unexplained_changes(changes),
         *slid_lines(pair, traced),
         *displaced_furniture(*traced, counts=keep_furniture),
     ]
-    return Evidence(overall(*traced), changes, loss.share, opening_suspects(pair), plain)
+    return Evidence(overall(*traced), changes, worst_unlike(changes), opening_suspects(pair), plain)
 
 
 def doubts(

@@ -13,10 +13,9 @@ from validate_layout.measure.evidence.overlay import Overlay
 from validate_layout.measure.evidence.trace import STRETCHES, judged_along, trace, weighted_mean
 from validate_layout.measure.study import Study
 
-# An outline whose edges correlate this well in the two pictures is plainly the same.
-SAME = 0.9
-# Furniture hides feet and sills, so the bottom edge counts for less than left, top and right.
-EDGE_WEIGHTS = np.array([1, 1, 1, 0.4])[:, None]
+# An outline whose edges correlate this well in the two pictures is the same.
+SAME = 0.75
+SMALLEST = 0.06  # of the picture's side
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def _suspects(
     outlines = find_outlines(here, there)
     shared, own, other = (_sum_within(summed, outlines) for summed in sums)
     likeness = shared / np.sqrt(own * other + 0.01)
-    differs = likeness < SAME
+    differs = (likeness < SAME) & (_shape(outlines, pair.size)["size"] > SMALLEST)
     outlines = outlines[differs]
     cues = {"likeness": likeness[differs], "edges_kept": (shared / (own + 0.1))[differs]}
     cues |= (
@@ -81,29 +80,24 @@ def _shape(outlines: Floats, size: tuple[int, int]) -> dict[str, Floats]:
 
 
 def _rim(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[str, Floats]:
-    edges = edges_of(outlines)
+    """Of the left, top and right edge. Furniture hides feet and sills."""
+    edges = edges_of(outlines).reshape(-1, 4, 2, 2)[:, :3].reshape(-1, 2, 2)
     own, other = trace(edges, here), trace(edges, there)
     x, y = edges[..., 0], edges[..., 1]
-    border = ((x < 3).all(axis=1) | (x > pair.size[0] - 4).all(axis=1) | (y < 3).all(axis=1)).reshape(-1, 4)
+    border = ((x < 3).all(axis=1) | (x > pair.size[0] - 4).all(axis=1) | (y < 3).all(axis=1)).reshape(-1, 3)
 
     def by_edge(values: Floats) -> Floats:
-        return values.reshape(-1, 4, STRETCHES)
+        return values.reshape(-1, 3, STRETCHES)
 
     drawn = by_edge(own.edge * judged_along(edges, pair.judged)) * ~border[..., None]
-    weight = drawn * lengths(edges).reshape(-1, 4, 1) * EDGE_WEIGHTS
-    share_drawn = drawn.mean(axis=2)
+    weight = drawn * lengths(edges).reshape(-1, 3, 1)
     # Gone, with nothing else in its place: this is what tells removed from hidden.
     bare = (drawn * by_edge(1 - other.edge)).mean(axis=2) * ramp(by_edge(other.rough).mean(axis=2), 30, 8)
-    contrast = np.minimum(np.median(own.rough, axis=1), 60).reshape(-1, 4)
     return {
-        "outlined": (share_drawn + 0.6 * border)[:, :3].mean(axis=1),
-        "faintest_edge": np.where(border, 1, share_drawn)[:, :3].min(axis=1),
+        "outlined": (drawn.mean(axis=2) + 0.6 * border).mean(axis=1),
         "contrast": weighted_mean(by_edge(np.minimum(own.rough, 60)), weight),
-        "least_contrast": np.where(border, 60, contrast)[:, :3].min(axis=1),
-        "contrast_there": weighted_mean(by_edge(np.minimum(other.rough, 40)), weight),
-        "edge_nearby": weighted_mean(by_edge(other.near), weight),
-        "barest_edge": bare[:, :3].max(axis=1),
-        "bare_edges": bare[:, :3].mean(axis=1),
+        "barest_edge": bare.max(axis=1),
+        "bare_edges": bare.mean(axis=1),
     }
 
 
@@ -120,5 +114,5 @@ def _inside(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[
         "detail": np.minimum(detail, 60),
         "more_detail": np.log((detail + 3) / (detail_there + 3)),
         # By column, since window bars fill a few and curtain folds fill most.
-        "folds": np.median(sample(here.field, points)[..., 0].reshape(-1, 9, 7).mean(axis=1), axis=1),
+        "folds": np.median(sample(here.field_planes[0], points).reshape(-1, 9, 7).mean(axis=1), axis=1),
     }

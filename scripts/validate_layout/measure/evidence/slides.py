@@ -21,6 +21,8 @@ SHORTEST = 30  # pixels, as are all lengths here
 GAPS = (4, 7, 55, 80)
 # A few lines together that slid over this length are a plain slide: about one jamb of a window.
 PLAIN_LENGTH, LINES_COUNTED = 80, 3
+# Shares of the height and of the width: where ceiling lines lie, and how much of them a plain loss takes.
+OVERHEAD, CEILING_LINE = 0.2, (0.2, 0.6)
 ACROSS = np.array([-7, -3, 3, 7], np.float32)  # where the colours beside a line are read
 
 
@@ -34,8 +36,24 @@ class _Unmatched:
 
 
 def slid_lines(pair: Overlay, traced: tuple[TracedLines, TracedLines]) -> list[Finding]:
-    """One finding, on the plainest slide."""
     lost, new = _unmatched(pair.reference, traced[0]), _unmatched(pair.render, traced[1])
+    return [*_plainest_slide(lost, new, pair.size), *_slid_out_of_view(lost, pair.size)]
+
+
+def _slid_out_of_view(lost: _Unmatched, size: tuple[int, int]) -> list[Finding]:
+    """A raised ceiling takes its lines out of the picture, so that they have no counterpart."""
+    is_overhead = (lost.lines[..., 1].mean(axis=1) < OVERHEAD * size[1]) & (
+        np.abs(directions(lost.lines)[:, 1]) < 0.7
+    )
+    gone = lengths(lost.lines) * lost.missing * lost.boundary * is_overhead
+    longest = np.argsort(-gone)[:LINES_COUNTED]
+    if not (severity := LIKELY * float(ramp(gone[longest].sum() / size[0], *CEILING_LINE))):
+        return []
+    box = box_around(lost.lines[longest[gone[longest] > 0]].reshape(-1, 2) / size, 0.06)
+    return [Finding("structure_lost", box, severity, change="removed", shape="high_line")]
+
+
+def _plainest_slide(lost: _Unmatched, new: _Unmatched, size: tuple[int, int]) -> list[Finding]:
     if not len(lost.lines) or not len(new.lines):
         return []
     upright = ramp(np.abs(directions(lost.lines)[:, 1]), 0.9, 0.97)
@@ -48,7 +66,7 @@ def slid_lines(pair: Overlay, traced: tuple[TracedLines, TracedLines]) -> list[F
     if not (severity := LIKELY * float(ramp(length, 10, PLAIN_LENGTH))):
         return []
     one, other = np.unravel_index(slid.argmax(), slid.shape)
-    before, after = lost.lines[one] / pair.size, new.lines[other] / pair.size
+    before, after = lost.lines[one] / size, new.lines[other] / size
     shape: Shape = (
         "upright_line" if upright[one] > 0.5 else "high_line" if lost.top[one] < 0.4 else "low_line"
     )

@@ -1,5 +1,6 @@
 """Follows segments through a picture and says what it has there."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -23,7 +24,6 @@ TOLERANCE = 3.0
 class Trace:
     """One row a segment, one column a stretch of it."""
 
-    profile: Floats  # `edge` at each of OFFSETS, which come first
     edge: Floats  # 0 to 1: an edge of the segment's direction lies on it
     near: Floats  # the same within twice the tolerance
     chance: Floats  # the same beside it, as in slats or curtain folds
@@ -44,13 +44,12 @@ def trace(segments: Floats, picture: Study) -> Trace:
     across = normals(segments).astype(np.float32)
     points = stations(segments)
     # Channels and offsets come first in these arrays, since NumPy is slow to reduce a short last axis.
-    cos, sin = in_threes(_beside(picture.field, points, across, OFFSETS))
+    cos, sin = in_threes(_beside(picture.field_planes, points, across, OFFSETS))
     wanted = doubled(across).T[..., None]
     along, askew = cos * wanted[0] + sin * wanted[1], cos * wanted[1] - sin * wanted[0]
     edges = ramp(along - np.abs(askew), 0.08, 0.3)
-    surfaces = _beside(picture.surfaces, points[:, 1::3], across, FLANKS)
+    surfaces = _beside(picture.surface_planes, points[:, 1::3], across, FLANKS)
     return Trace(
-        profile=edges,
         edge=edges[np.abs(OFFSETS) <= TOLERANCE].max(axis=0),
         near=edges[np.abs(OFFSETS) <= 2 * TOLERANCE].max(axis=0),
         chance=edges[np.abs(OFFSETS) > 1.5 * TOLERANCE].mean(axis=0),
@@ -59,7 +58,7 @@ def trace(segments: Floats, picture: Study) -> Trace:
     )
 
 
-def _beside(image: Floats, points: Floats, across: Floats, offsets: Floats) -> Floats:
+def _beside(image: Sequence[Floats], points: Floats, across: Floats, offsets: Floats) -> Floats:
     """The image by channel, offset, segment and point. Past its border, the border goes on."""
     shifts = np.repeat(across, points.shape[1], axis=0).ravel()
     grid = (points.ravel() + offsets[:, None] * shifts).reshape(len(offsets), len(shifts) // 2, 2)

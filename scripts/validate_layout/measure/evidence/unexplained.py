@@ -14,6 +14,7 @@ from validate_layout.model.finding import LIKELY, NOTED, Finding
 # All at half the working size. Detail is what lies between these two blurs; light and paint are coarser.
 FINEST, COARSEST = 0.8, 2.0
 REACH = 6.0  # over which it is correlated
+CORRELATED = 0.6, 0.1  # the same detail from the first value up, and other detail from the second down
 BARE, DETAILED = 0.01, 0.05  # its strength, as a share of the brightness
 # Shares of the height. Walls and ceiling give way to furniture and floor over the first span.
 WALLS_END, CEILING_END = (0.75, 0.55), (0.25, 0.15)
@@ -39,6 +40,7 @@ class ChangeMap:
     kept: Floats  # detail that both pictures have
     lost: Floats  # detail of the reference that the render lacks
     new: Floats  # and the other way round
+    unlike: Floats  # detail of the reference that the render lacks, or has with light and dark swapped
 
     def above(self, end: tuple[float, float]) -> Floats:
         return ramp(np.linspace(0, 1, len(self.judged), dtype=np.float32), *end)[:, None]
@@ -59,19 +61,20 @@ def change_map(pair: Overlay) -> ChangeMap:
     judged = cv2.erode(halved(pair.judged), np.ones((5, 5), np.uint8))
     one, other = one * judged, other * judged
     own, others, shared = (blur(product, REACH) for product in (one * one, other * other, one * other))
-    # Without its sign, since new paint can turn light on dark into dark on light.
-    differs = ramp(abs(shared) / np.sqrt(own * others + 1e-9), 0.6, 0.1)
+    correlation = shared / np.sqrt(own * others + 1e-9)
+    # New paint can turn light on dark into dark on light. That is no loss, but it is less of a proof.
+    differs, unlike = (ramp(value, *CORRELATED) for value in (abs(correlation), correlation))
     before, after = (ramp(np.sqrt(energy), BARE, DETAILED) * judged for energy in (own, others))
-    return ChangeMap(judged, before * (1 - differs), before * differs, after * differs)
+    return ChangeMap(judged, before * (1 - differs), before * differs, after * differs, before * unlike)
 
 
-def worst_loss(changes: ChangeMap) -> Patch:
-    """New detail on a wall is left out, since art and furniture explain it."""
-    return _worst_patch(changes.lost * changes.above(WALLS_END), ON_A_WALL)
+def worst_unlike(changes: ChangeMap) -> float:
+    return float(_shares(changes.unlike * changes.above(WALLS_END), ON_A_WALL).max())
 
 
-def unexplained_changes(changes: ChangeMap, loss: Patch) -> list[Finding]:
-    """The worst place on the walls, and the worst in the ceiling."""
+def unexplained_changes(changes: ChangeMap) -> list[Finding]:
+    """The worst place on the walls, where art and furniture explain what is new, and the worst overhead."""
+    loss = _worst_patch(changes.lost * changes.above(WALLS_END), ON_A_WALL)
     overhead = _worst_patch(
         np.maximum(changes.lost, changes.new) * changes.above(CEILING_END), IN_THE_CEILING
     )
@@ -105,8 +108,12 @@ def _detail(tone: Floats) -> Floats:
     return blur(light, FINEST) - blur(light, COARSEST)
 
 
+def _shares(change: Floats, size: tuple[int, int]) -> Floats:
+    return cv2.blur(change, size, borderType=cv2.BORDER_CONSTANT)
+
+
 def _worst_patch(change: Floats, size: tuple[int, int]) -> Patch:
-    share = cv2.blur(change, size, borderType=cv2.BORDER_CONSTANT)
+    share = _shares(change, size)
     _, worst, _, (x, y) = cv2.minMaxLoc(share)
     near = np.zeros_like(change)
     near[max(y - size[1], 0) : y + size[1], max(x - size[0], 0) : x + size[0]] = 1
