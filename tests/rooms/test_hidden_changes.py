@@ -58,6 +58,15 @@ def test_a_raised_floor_is_a_line_that_moved_up():
     assert result.findings[0].shift == pytest.approx((0, -0.08), abs=0.015)
 
 
+def test_a_ceiling_raised_out_of_the_picture_is_a_line_that_is_gone():
+    result = measured(flat_room(), flat_room(ceiling=-40))
+    assert (verdict_in(result), result.findings[0].shape, result.findings[0].change) == (
+        "REVIEW",
+        "high_line",
+        "removed",
+    )
+
+
 def test_drift_grows_as_lines_wander():
     wandering = warped(PHOTO, 0, (0.2, 0.4, 0.6, 0.8), (0.205, 0.395, 0.605, 0.795))
     assert measured(PHOTO, PHOTO).drift < 0.002 < measured(PHOTO, wandering).drift < 0.008
@@ -80,6 +89,11 @@ def test_what_no_rule_names_is_boxed_and_bars_a_pass(box, is_in_photo):
     found = [finding for finding in result.findings if finding.severity >= DOUBTFUL]
     assert verdict_in(result) != "PASS"
     assert any(is_on(finding.box, np.divide(box, (600, 400) * 2)) for finding in found)
+
+
+def test_a_new_skylight_is_called_an_opening():
+    result = check(flat_room(), with_masonry(flat_room(), (230, 4, 370, 52)))
+    assert result.findings[0].text == "An opening or a large fitting in the ceiling in the middle is new."
 
 
 def test_a_new_picture_on_the_wall_is_explained_but_not_verified():

@@ -21,22 +21,20 @@ def score_of(findings: Sequence[Finding], *, keep_furniture: bool = False) -> fl
 
 
 def worth_telling(findings: Sequence[Finding], score: float) -> tuple[Finding, ...]:
-    """Worst first, and each place once. Where a render does not pass, faint leads help whoever looks next."""
+    """Worst first, and each place once."""
+    # Where a render does not pass and no place is to blame, faint leads help whoever looks next.
+    is_placed = any(f.severity >= DOUBTFUL and f.kind != "lines_differ" for f in findings)
+    leads = 0 if score > PASS_ABOVE or is_placed else MOST_LEADS
     told: list[Finding] = []
     # A finding that says what changed stands for the vaguer ones at its place, unless they are much graver.
-    for finding in sorted(findings, key=lambda f: -f.severity * (0.6 if f.kind in VAGUE else 1)):
-        least = FAINT if score <= PASS_ABOVE and len(told) < MOST_LEADS else NOTED
+    for finding in sorted(findings, key=lambda f: -f.severity * (0.7 if f.kind in VAGUE else 1)):
+        least = DOUBTFUL if finding.box == WHOLE_PICTURE else FAINT if len(told) < leads else NOTED
         if finding.severity >= least and not any(_repeats(finding, other) for other in told):
             told.append(finding)
     return worst_first(told)[:MOST_FINDINGS]
 
 
-def _repeats(finding: Finding, other: Finding) -> bool:
-    if WHOLE_PICTURE in (finding.box, other.box) or "furniture_moved" in (finding.kind, other.kind):
+def _repeats(finding: Finding, told: Finding) -> bool:
+    if WHOLE_PICTURE in (finding.box, told.box) or finding.severity >= DOUBTFUL > told.severity:
         return False
-    is_moved_pair = {finding.kind, other.kind} == {
-        "structure_moved",
-        "structure_added",
-    } and finding.severity == other.severity
-    bars_alone = finding.severity >= DOUBTFUL > other.severity
-    return same_place(finding.box, other.box) and not (is_moved_pair or bars_alone)
+    return same_place(finding.box, told.box)

@@ -108,7 +108,7 @@ def _is_text(grey: Pixels, ink: Pixels, box: Floats) -> bool:
         and strength > 1.3 * LEAST_INK
         and np.median(across) >= max(8, 1.5 * wide / high)
         and (down >= 3).mean() > 0.15
-        and np.subtract(*np.percentile(rim, (90, 10))) < 0.35 * strength
+        and np.percentile(cv2.absdiff(rim[:, 4:], rim[:, :-4]), 90) < 0.12 * strength
     )
 
 

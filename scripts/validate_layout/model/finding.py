@@ -13,7 +13,7 @@ Side: TypeAlias = Literal["reference", "render"]
 SIDES: tuple[Side, Side] = ("reference", "render")
 # What a measured finding is about, as far as geometry can tell.
 Shape: TypeAlias = Literal[
-    "opening", "bright_opening", "tall_outline", "upright_line", "high_line", "low_line"
+    "opening", "bright_opening", "tall_outline", "overhead", "upright_line", "high_line", "low_line"
 ]
 # What the depth maps show at a finding's place.
 DepthSign: TypeAlias = Literal[

@@ -9,7 +9,7 @@ from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import Box
 from validate_layout.measure.align.field import blur, cut_out, halved, ramp
 from validate_layout.measure.evidence.overlay import Overlay
-from validate_layout.model.finding import LIKELY, NOTED, Finding
+from validate_layout.model.finding import DOUBTFUL, LIKELY, NOTED, Finding
 
 # All at half the working size. Detail is what lies between these two blurs; light and paint are coarser.
 FINEST, COARSEST = 0.8, 2.0
@@ -88,7 +88,17 @@ def unexplained_changes(changes: ChangeMap) -> list[Finding]:
         # Even where it proves nothing, the worst place is the first to look at.
         severity = max(LIKELY * float(ramp(excess, *EXCESS)), 0.9 * NOTED * patch.share)
         findings.append(Finding("unexplained_change", patch.box, severity, change="changed"))
-    return findings
+    return [findings[0], _overhead(findings[1], changes)]
+
+
+def _overhead(finding: Finding, changes: ChangeMap) -> Finding:
+    """No furniture stands there, so what only one picture has can be called new or gone."""
+    lost, new = (cut_out(part, finding.box).sum() for part in (changes.lost, changes.new))
+    if finding.severity < DOUBTFUL or max(lost, new) < 2 * min(lost, new):
+        return finding
+    if new > lost:
+        return Finding("structure_added", finding.box, finding.severity, change="added", shape="overhead")
+    return Finding("structure_lost", finding.box, finding.severity, change="removed", shape="overhead")
 
 
 def is_unedited(pair: Overlay) -> bool:
