@@ -104,7 +104,7 @@ def _is_text(grey: Pixels, ink: Pixels, box: Floats) -> bool:
         [grey[max(top - 3, 0) : max(top - 1, 0), left:right], grey[bottom + 1 : bottom + 3, left:right]]
     )
     return bool(
-        rim.size
+        len(rim) == 4  # else it runs on out of the band
         and strength > 1.3 * LEAST_INK
         and np.median(across) >= max(8, 1.5 * wide / high)
         and (down >= 3).mean() > 0.15
