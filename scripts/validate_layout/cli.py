@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from validate_layout import __version__
-from validate_layout.common import console, dependencies
+from validate_layout.common import console, dependencies, machine
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.files import is_picture_name
 
@@ -53,6 +53,8 @@ def _route(argv: Sequence[str] | None, *first: str) -> int:
     if argv is None:  # the process is ours
         dependencies.switch_if_needed(words)
         _restart_if_names_are_ascii()
+        if name == "validate":
+            machine.tune_for_pictures()
     try:
         if not dependencies.python_is_too_old():
             return _run_command(name, arguments)

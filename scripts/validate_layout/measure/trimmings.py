@@ -96,16 +96,15 @@ def _is_text(grey: Pixels, ink: Pixels, box: Floats) -> bool:
     """Letters have strokes both ways, as bars and slats have not, and a clear ground, as leaves have not."""
     left, top, right, bottom = box.tolist()
     words = ink[top:bottom, left:right]
+    if bottom + 3 > len(grey) or top < 3:
+        return False  # it runs on out of the band
     strength = float(np.percentile(words, 95))
     strokes = words > strength / 2
     across, down = (np.diff(strokes, axis=axis).sum(axis=axis) for axis in (1, 0))
     high, wide = strokes.shape
-    rim = np.concatenate(
-        [grey[max(top - 3, 0) : max(top - 1, 0), left:right], grey[bottom + 1 : bottom + 3, left:right]]
-    )
+    rim = np.concatenate([grey[top - 3 : top - 1, left:right], grey[bottom + 1 : bottom + 3, left:right]])
     return bool(
-        len(rim) == 4  # else it runs on out of the band
-        and strength > 1.3 * LEAST_INK
+        strength > 1.3 * LEAST_INK
         and np.median(across) >= max(8, 1.5 * wide / high)
         and (down >= 3).mean() > 0.15
         and np.percentile(cv2.absdiff(rim[:, 4:], rim[:, :-4]), 90) < 0.12 * strength
