@@ -11,7 +11,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import Box
-from validate_layout.measure.align.field import blur, orientation_field, resized, size_with_area, tones
+from validate_layout.measure.field import blur, orientation_field, resized, size_with_area, tones
 
 SIDES = ("left", "top", "right", "bottom")
 WORKING_SIDE = 480

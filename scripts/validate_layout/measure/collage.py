@@ -8,11 +8,11 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
-from validate_layout.measure.align.field import cut_out
 from validate_layout.measure.align.fit import Alignment, align
 from validate_layout.measure.align.transform import visible_share
 from validate_layout.measure.evidence.overlay import Overlay
 from validate_layout.measure.evidence.unexplained import is_unedited
+from validate_layout.measure.field import cut_out
 from validate_layout.measure.study import Study, study
 
 # Where the seams may lie, as shares of a side: two panels of about one size, or three or four equal ones.

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.measure.align.field import ramp
+from validate_layout.measure.field import ramp
 
 # Anything bright across more of the width than this is a ceiling or a white wall.
 WIDEST_WINDOW = 0.45

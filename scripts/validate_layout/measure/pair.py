@@ -10,13 +10,13 @@ from msgspec import structs
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
-from validate_layout.measure.align.field import cut_out
 from validate_layout.measure.align.fit import align
 from validate_layout.measure.align.transform import project, pulled_back, visible_share
 from validate_layout.measure.collage import is_collage, is_split
 from validate_layout.measure.evidence.gather import doubts, gather
 from validate_layout.measure.evidence.overlay import overlay
 from validate_layout.measure.evidence.unexplained import is_unedited
+from validate_layout.measure.field import cut_out
 from validate_layout.measure.framing import framing_doubts, framing_of
 from validate_layout.measure.score import score_of, worth_telling
 from validate_layout.measure.study import Study, study

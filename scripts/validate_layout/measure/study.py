@@ -9,7 +9,8 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
-from validate_layout.measure.align.field import (
+from validate_layout.measure.daylight import daylight
+from validate_layout.measure.field import (
     cut_out,
     exposure_gain,
     halved,
@@ -19,8 +20,7 @@ from validate_layout.measure.align.field import (
     surfaces,
     tones,
 )
-from validate_layout.measure.align.lines import find_lines
-from validate_layout.measure.daylight import daylight
+from validate_layout.measure.lines import find_lines
 from validate_layout.measure.trimmings import find_content, find_labels, painted_out
 
 # Every picture is measured at the area of this square, so that a length in pixels means the same in all.

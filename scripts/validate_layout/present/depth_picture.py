@@ -5,10 +5,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.measure.align.field import resized, size_with_area
 from validate_layout.measure.depth.comparison import compare_depth
 from validate_layout.measure.depth.pair import SIZE, DepthPair, pair_up
 from validate_layout.measure.depth.values import DepthMap, ranks
+from validate_layout.measure.field import resized, size_with_area
 from validate_layout.model.measurement import Measurement
 from validate_layout.verdict.findings_picture import INK, MARGIN, OUT_OF_VIEW, PAPER, ROW, marked
 

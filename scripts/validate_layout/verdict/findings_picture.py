@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.measure.align.field import resized, size_with_area
 from validate_layout.measure.align.transform import pulled_back
+from validate_layout.measure.field import resized, size_with_area
 from validate_layout.measure.study import SHOWN_SIDE
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 from validate_layout.model.result import Result

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from validate_layout.common.arrays import Floats
-from validate_layout.measure.align.field import doubled, sample, sample_planes
-from validate_layout.measure.align.lines import lengths, normals, points_along
 from validate_layout.measure.align.transform import in_fractions, in_pixels, project
+from validate_layout.measure.field import doubled, sample, sample_planes
+from validate_layout.measure.lines import lengths, normals, points_along
 from validate_layout.measure.study import WORKING_SIDE, Study
 
 STRETCH = 24.0  # lines are followed in stretches of this many pixels

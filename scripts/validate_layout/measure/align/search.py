@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.measure.align.field import blur, halved, resized, size_with_area
+from validate_layout.measure.field import blur, halved, resized, size_with_area
 
 SEARCH_SIDE = 72
 ZOOMS = 1.06 ** np.array(sorted(range(-8, 9), key=abs))

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.measure.align.field import resized
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.depth.pair import SIZE, DepthPair
+from validate_layout.measure.field import resized
 from validate_layout.measure.study import Study
 
 CURTAIN = 0.28  # the least mean strength of upright edges in folded cloth

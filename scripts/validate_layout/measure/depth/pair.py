@@ -7,9 +7,9 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.common.boxes import Box
-from validate_layout.measure.align.field import blur, resized
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.depth.values import DepthMap, ranks
+from validate_layout.measure.field import blur, resized
 
 SIZE = (208, 160)  # whatever the picture's shape: an estimator resolves little more
 _SPAN = 5  # pixels between the three points that test a surface for flatness

@@ -5,9 +5,9 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import Box, centre
-from validate_layout.measure.align.field import ramp
-from validate_layout.measure.align.lines import directions
 from validate_layout.measure.evidence.trace import TracedLines, bulk
+from validate_layout.measure.field import ramp
+from validate_layout.measure.lines import directions
 from validate_layout.model.finding import NOTED, Finding
 
 CELLS = 48

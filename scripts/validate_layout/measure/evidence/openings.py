@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.measure.align.field import blur, halved, ramp, sample
-from validate_layout.measure.align.lines import lengths
 from validate_layout.measure.evidence.outlines import edges_of, find_outlines, points_inside
 from validate_layout.measure.evidence.overlay import Overlay
 from validate_layout.measure.evidence.trace import STRETCHES, judged_along, trace, weighted_mean
+from validate_layout.measure.field import blur, halved, ramp, sample
+from validate_layout.measure.lines import lengths
 from validate_layout.measure.study import Study
 
 # An outline whose edges correlate this well in the two pictures is the same.

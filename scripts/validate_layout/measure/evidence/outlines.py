@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.measure.align.lines import directions, lengths
+from validate_layout.measure.lines import directions, lengths
 from validate_layout.measure.study import Study
 
 UPRIGHT = 0.975  # cosine of the furthest that a jamb leans

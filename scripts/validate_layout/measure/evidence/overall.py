@@ -6,9 +6,9 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
-from validate_layout.measure.align.field import ramp
-from validate_layout.measure.align.lines import lengths
 from validate_layout.measure.evidence.trace import TracedLines, bulk
+from validate_layout.measure.field import ramp
+from validate_layout.measure.lines import lengths
 
 COLUMNS = 40
 OPENING_WIDTH = 7  # columns

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.measure.align.field import resized
-from validate_layout.measure.align.lines import SHORTEST_LINE, lengths
 from validate_layout.measure.align.transform import in_pixels, project, pulled_back
+from validate_layout.measure.field import resized
+from validate_layout.measure.lines import SHORTEST_LINE, lengths
 from validate_layout.measure.study import Study, redrawn
 from validate_layout.measure.trimmings import label_mask
 

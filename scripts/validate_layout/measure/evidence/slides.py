@@ -9,10 +9,10 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import box_around
-from validate_layout.measure.align.field import ramp, sample
-from validate_layout.measure.align.lines import directions, lengths, normals
 from validate_layout.measure.evidence.overlay import Overlay
 from validate_layout.measure.evidence.trace import TracedLines, stations
+from validate_layout.measure.field import ramp, sample
+from validate_layout.measure.lines import directions, lengths, normals
 from validate_layout.measure.study import Study
 from validate_layout.model.finding import LIKELY, Finding, Shape
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.common.boxes import Box
-from validate_layout.measure.align.field import doubled, ramp, sample, sample_planes
-from validate_layout.measure.align.lines import directions, lengths, normals
+from validate_layout.measure.field import doubled, ramp, sample, sample_planes
+from validate_layout.measure.lines import directions, lengths, normals
 from validate_layout.measure.study import Study
 
 STRETCHES = 6

@@ -7,8 +7,8 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import Box
-from validate_layout.measure.align.field import blur, cut_out, halved, ramp
 from validate_layout.measure.evidence.overlay import Overlay
+from validate_layout.measure.field import blur, cut_out, halved, ramp
 from validate_layout.model.finding import DOUBTFUL, LIKELY, NOTED, Finding
 
 # All at half the working size. Detail is what lies between these two blurs; light and paint are coarser.

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats
-from validate_layout.measure.align.field import resized
+from validate_layout.measure.field import resized
 
 SHORTEST_PIECE = 10.0
 SHORTEST_LINE = 18.0
@@ -40,10 +40,6 @@ def directions(lines: Floats) -> Floats:
 
 def normals(lines: Floats) -> Floats:
     return directions(lines)[:, ::-1] * np.array([-1, 1], np.float32)
-
-
-def upper_ends(lines: Floats) -> Floats:
-    return lines[np.arange(len(lines)), lines[..., 1].argmin(axis=1)]
 
 
 def points_along(lines: Floats, step: float) -> tuple[Floats, Floats]:
