@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from validate_layout import Finding, Result
+from validate_layout.fix.places import mask_over
 from validate_layout.fix.remedy import remedy_for
 from validate_layout.model.measurement import Framing
 from validate_layout.model.review import AspectChange, Element, Look, Review
@@ -144,6 +145,70 @@ def test_the_prompt_names_what_belongs_there_and_not_what_must_go():
     assert (
         "Left of the middle: the big window" in prompt and "unbroken wall" in prompt and "door" not in prompt
     )
+
+
+def painted(picture, *boxes, colour=(40, 30, 30), pleated=False):
+    picture = picture.copy()
+    for box in boxes:
+        left, top, right, bottom = np.multiply(box, SIZE * 2).astype(int)
+        folds = 1 + 0.3 * pleated * np.sin(np.arange(left, right) / 2)
+        picture[top:bottom, left:right] = folds[:, None] * colour
+    return picture
+
+
+def covered(remedy, box):
+    return remedy.mask[mask_over([box], SIZE, margin=0)].mean()
+
+
+@pytest.mark.parametrize("is_added", [True, False])
+def test_a_windows_curtains_are_masked_with_it_and_other_curtains_are_not(is_added):
+    own, other = (0.4, 0.15, 0.55, 0.75), (0.8, 0.15, 0.95, 0.75)
+    dressed = painted(room(windows=[WINDOW]), own, other, colour=(160, 60, 60), pleated=True)
+    if is_added:
+        remedy = remedy_for(judged(seen("window", None, WINDOW)), photo(), dressed)
+    else:
+        remedy = remedy_for(judged(seen("window", WINDOW, None)), dressed, photo())
+    assert covered(remedy, own) == 1 and covered(remedy, other) == 0
+
+
+@pytest.mark.parametrize(("box", "pleated"), [((0.4, 0.15, 0.55, 0.75), False), ((0.4, 0.1, 1, 0.77), True)])
+def test_a_wardrobe_or_a_slatted_wall_is_no_curtain(box, pleated):
+    render = painted(room(windows=[WINDOW]), box, colour=(160, 60, 60), pleated=pleated)
+    assert covered(remedy_for(judged(seen("window", None, WINDOW)), photo(), render), (0.47, 0, 1, 1)) == 0
+
+
+def test_a_fireplace_is_masked_with_its_chimney_breast():
+    remedy = remedy_for(judged(seen("fireplace", None, (0.4, 0.5, 0.6, 0.8))), photo(), room())
+    assert covered(remedy, (0.4, 0.2, 0.6, 0.8)) == 1 and remedy.mask.mean() < 0.2
+
+
+def test_a_taller_corner_masks_the_wall_up_to_the_next():
+    left, right = (0.2, 0.2, 0.22, 0.8), (0.7, 0.2, 0.72, 0.8)
+    taller = replace(seen("corner", right, (0.7, 0.1, 0.72, 0.8)), seems="larger")
+    kept = replace(seen("corner", left, left), name="left corner", seems=None)
+    remedy = remedy_for(judged(taller, kept), photo(), room())
+    assert covered(remedy, (0.2, 0.1, 0.72, 0.8)) == 1 and covered(remedy, (0.8, 0, 1, 1)) == 0
+
+
+@pytest.mark.parametrize("tint", [0, 4])
+def test_a_local_edit_is_undone_past_its_box_and_other_edits_stay(tint):
+    right = photo(sofa=True) + tint
+    render = painted(right, (0.6, 0.3, 0.85, 0.8))
+    remedy = remedy_for(judged(seen("recess", None, DOOR)), photo(), render)
+    assert (remedy.draft == right).all() and "all else that was new there" in remedy.advice
+    assert (remedy.draft[~remedy.mask] == render[~remedy.mask]).all()
+
+
+@pytest.mark.parametrize(
+    "render",
+    [
+        painted(photo(), DOOR, (0.1, 0.6, 0.7, 0.95)),  # new furniture would go with it
+        painted(photo(light=0.92), DOOR),  # the seam would show
+        photo(),  # there is nothing to undo
+    ],
+)
+def test_no_place_is_taken_from_the_photo_unless_the_edit_is_local(render):
+    assert remedy_for(judged(seen("recess", None, DOOR)), photo(), render).draft is None
 
 
 def test_a_listings_floor_gets_a_mask_and_a_prompt():

@@ -9,8 +9,9 @@ from PIL import Image
 
 from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box, same_place
+from validate_layout.fix.extent import Surroundings
 from validate_layout.fix.outline import outline
-from validate_layout.fix.places import Place
+from validate_layout.fix.places import MARGIN, Place, mask_over
 from validate_layout.fix.wall import SILL, TRIM, Wall, grown, inside
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.model.finding import DAMNING, Finding
@@ -42,6 +43,21 @@ def draft_of(
     for place in sorted(places, key=lambda place: place.wanted is not None):
         canvas.mend(place)
     return np.asarray(canvas.picture), canvas.touched
+
+
+def reverted(
+    photo: Pixels, render: Pixels, alignment: Matrix, places: Sequence[Place], surroundings: Surroundings
+) -> tuple[Pixels, list[Box]] | None:
+    """A draft with each fault's whole place taken from the photo, and those places. Only for local edits."""
+    if not _are_sure([place.fault for place in places]):
+        return None
+    edits = [surroundings.local_edit(place.boxes) for place in places]
+    if not all(edits):
+        return None
+    boxes = [box for edit in edits for box in edit or ()]
+    canvas = _Canvas(photo, render, alignment)
+    canvas.revert(boxes)
+    return np.asarray(canvas.picture), boxes
 
 
 def _are_sure(faults: Sequence[Finding]) -> bool:
@@ -85,6 +101,14 @@ class _Canvas:
             if in_front is None or (fault.source == "measured" and not wall.is_empty()):
                 raise NoDraft("something else in the render is in the way")
             self._put_back(wall.place & ~in_front)
+
+    def revert(self, boxes: Sequence[Box]) -> None:
+        where = mask_over(boxes, self._size, MARGIN * 3 / 8)  # to the middle of the edit's rim
+        # On a plain wall even a slight tint would show as a seam.
+        rim = where & ~grown(where, -3)
+        tint = np.median(self._small()[rim] - self._photo_at(self._size)[0][rim].astype(int), axis=0)
+        patch = cv2.add(self._photo_at(self.picture.size)[0], (*tint.tolist(), 0))
+        self._paste(Image.fromarray(patch), where)
 
     def _put_back(self, where: Mask) -> None:
         if (where & ~self._covered).sum() > 0.01 * where.sum():

@@ -14,7 +14,6 @@ from validate_layout.verdict.cause import faults_among
 
 # Of the picture. Boxes are a little off, and a fill model needs room for a frame and its shadow.
 MARGIN = 0.035
-CURTAIN = 0.03  # more beside a window that should not be there, since its curtains must go too
 _SAME_PLACE = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
@@ -30,8 +29,8 @@ class Place:
     def boxes(self) -> list[Box]:
         """What has to be painted anew."""
         boxes = [box for box in (self.wanted, self.unwanted) if box]
-        if self.fault.element == "window" and self.fault.change == "added":
-            return [_moved(box, (-CURTAIN, 0, CURTAIN, 0)) for box in boxes]
+        if self.fault.element == "fireplace":  # a look boxes it without the chimney breast, about as tall
+            return [_moved(box, (0, box[1] - box[3], 0, 0)) for box in boxes]
         # Between the two places of a corner, all is on the wrong wall.
         return [union(*boxes)] if self.fault.element == "corner" and len(boxes) == 2 else boxes
 
@@ -74,6 +73,10 @@ def _place(fault: Finding, result: Result) -> Place:
     seen = next((element.render_box for element in result.elements if element.name == fault.name), None)
     if fault.change == "added":
         return Place(fault, None, seen or in_render(fault.box))
+    if seen and (fault.element, fault.change) == ("corner", "resized"):
+        # A taller corner means a taller wall, which runs on to the next corner.
+        others = [e.render_box for e in result.elements if e.kind == "corner" and e.name != fault.name]
+        seen = min((union(seen, other) for other in others if other), key=area, default=seen)
     if fault.change in ("moved", "resized") and not seen:
         return Place(fault, in_render(fault.box), in_render(_afterwards(fault)))
     return Place(fault, in_render(fault.box), seen if fault.change != "removed" else None)

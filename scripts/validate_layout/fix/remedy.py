@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from validate_layout.common.arrays import Mask, Pixels
-from validate_layout.fix.draft import NoDraft, draft_of
+from validate_layout.fix.draft import NoDraft, draft_of, reverted
+from validate_layout.fix.extent import Surroundings
 from validate_layout.fix.places import MARGIN, mask_over, places_of
 from validate_layout.fix.prompts import fill_prompt
 from validate_layout.look.views import trusted_alignment
@@ -32,8 +33,9 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
     if not (located and can_use_a_look(result)):
         return Remedy(f"No mask and no draft: no fault has a place to mend. {result.recommendation}")
 
-    mask = mask_over((box for place in located for box in place.boxes), render.shape[1::-1])
-    prompt, alignment = fill_prompt(located), trusted_alignment(result)
+    prompt, alignment, size = fill_prompt(located), trusted_alignment(result), render.shape[1::-1]
+    surroundings = Surroundings(photo, render, alignment)
+    mask = mask_over((box for place in located for box in place.boxes + surroundings.curtains(place)), size)
     cause = cause_of([place.fault for place in places], result.framing)
     doubt = "It is still in doubt, so have it looked at before you spend. " * (result.overall == "REVIEW")
     again = advice.by_tool(cause, result)
@@ -41,11 +43,14 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
         return Remedy(f"{doubt}No draft. {advice.remedy(result.findings, result)}", mask, prompt)
     if alignment is None or len(located) < len(places) or mask.mean() > MOST_OF_THE_ROOM:
         return Remedy(f"{doubt}No draft: too much has changed. Render again. {again}", mask, prompt)
+    next_step = "Look at the draft. If it won't do, inpaint with the mask and the prompt."
     try:
         draft, touched = draft_of(photo, render, alignment, places)
     except NoDraft as reason:
-        next_step = f"Inpaint with the mask and the prompt, or render again. {again}"
-        return Remedy(f"{doubt}No draft: {reason}. {next_step}", mask, prompt, can_be_inpainted=True)
-    next_step = "Look at the draft. If it won't do, inpaint with the mask and the prompt."
-    mask |= mask_over(touched, render.shape[1::-1], MARGIN / 2)  # a measured box may cut the element short
+        if (undone := reverted(photo, render, alignment, places, surroundings)) is None:
+            next_step = f"Inpaint with the mask and the prompt, or render again. {again}"
+            return Remedy(f"{doubt}No draft: {reason}. {next_step}", mask, prompt, can_be_inpainted=True)
+        draft, touched = undone
+        next_step += " The whole place is the photo's again, so all else that was new there is gone."
+    mask |= mask_over(touched, size, MARGIN / 2)  # a measured box may cut the element short
     return Remedy(next_step, mask, prompt, draft, can_be_inpainted=True)
