@@ -32,14 +32,14 @@ def record(command, packet, /, *words, **changes):
 def test_a_packet_lies_in_the_project_and_gives_nothing_away(packet, project):
     folder = Path(packet["folder"])
     assert folder.is_relative_to(project)
-    assert sorted(path.name for path in folder.iterdir()) == ["A.jpg", "B.jpg", "blend.jpg", "prompt.md"]
+    assert sorted(path.name for path in folder.iterdir()) == ["A.png", "B.png", "blend.png", "prompt.md"]
     prompt = Path(packet["prompt"]).read_text("utf-8")
     assert not [
         word
         for word in ("FAIL", "Smith", "loft", "lounge", "render", "reference", "photo", "$")
         if word in prompt
     ]
-    pictures = [Image.open(path) for path in folder.glob("*.jpg")]
+    pictures = [Image.open(path) for path in folder.glob("*.png")]
     assert len({picture.size for picture in pictures}) == 1 and not any(p.getexif() for p in pictures)
 
 

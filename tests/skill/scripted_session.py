@@ -75,7 +75,7 @@ def agent(request):
 
 def reviewer(request):
     if turn_of(request) == 0:
-        names = ("prompt.md", "A.jpg", "B.jpg")
+        names = ("prompt.md", "A.png", "B.png")
         return [use("Read", file_path=f"{folder}/{name}") for folder in packets_in(request) for name in names]
     prompts = re.findall(r'"packet": "\w+"', request.text)
     seen = {**studio.window_only_in("A"), "reason": REASON}

@@ -33,7 +33,7 @@ def ask(
     With `cached`, an accepted answer is kept in the cache folder, and never paid for again.
     """
     seed = result.reference_sha256 + result.render_sha256
-    packet = make_packet(reference, render, result, ignored, seed=seed)
+    packet = make_packet(reference, render, result, ignored, seed=seed, ending="jpg")
     pictures = list(packet.pictures.values())
     prompt = f"{packet.prompt}\nThe pictures are attached in the order listed above.\n"
 

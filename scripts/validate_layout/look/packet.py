@@ -5,11 +5,14 @@ import random
 import string
 from dataclasses import dataclass
 from importlib import resources
+from typing import Literal
 
 import cv2
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.common.png import encode_png
 from validate_layout.look.key import Key
 from validate_layout.look.views import common_view, trusted_alignment, views
 from validate_layout.model.result import Result
@@ -27,15 +30,24 @@ _NOT_ALIGNED = (
 
 @dataclass(frozen=True)
 class Packet:
-    pictures: dict[str, bytes]  # JPEGs by file name, in the order that the prompt lists them
+    pictures: dict[str, bytes]  # by file name, in the order that the prompt lists them
     prompt: str
     key: Key
 
 
 def make_packet(
-    reference: Pixels, render: Pixels, result: Result, ignored: Mask | None, seed: str | None = None
+    reference: Pixels,
+    render: Pixels,
+    result: Result,
+    ignored: Mask | None,
+    *,
+    seed: str | None = None,
+    ending: Literal["png", "jpg"] = "png",
 ) -> Packet:
-    """`ignored` is greyed out. One `seed` always gives the same packet, so that its answer can be cached."""
+    """`ignored` is greyed out. One `seed` always gives the same packet, so that its answer can be cached.
+
+    Every agent's file viewer shows PNG. JPEG is a fraction of its size, for pictures that are uploaded.
+    """
     chance = random.Random(seed)
     alignment = trusted_alignment(result)
     key = Key(
@@ -47,12 +59,15 @@ def make_packet(
         alignment=alignment,
     )
     shown = views(reference, render, key, ignored)
-    pictures = {f"{label}.jpg": _jpeg(_with_rulers(shown[role], label)) for label, role in key.roles.items()}
+    by_label = {label: shown[role] for label, role in key.roles.items()}
     about = _NOT_ALIGNED
     if alignment is not None:
         about = _ALIGNED
-        blend = cv2.addWeighted(shown["reference"], 0.5, shown["render"], 0.5, 0)
-        pictures["blend.jpg"] = _jpeg(_with_rulers(blend, "blend"))
+        by_label["blend"] = cv2.addWeighted(shown["reference"], 0.5, shown["render"], 0.5, 0)
+    pictures = {
+        f"{label}.{ending}": _encoded(_with_rulers(pixels, label), ending)
+        for label, pixels in by_label.items()
+    }
     template = string.Template(resources.files(__package__).joinpath("prompt.md").read_text("utf-8"))
     return Packet(pictures, template.substitute(packet=key.id, files=", ".join(pictures), about=about), key)
 
@@ -84,7 +99,9 @@ def _with_rulers(pixels: Pixels, label: str) -> Image.Image:
     return image
 
 
-def _jpeg(image: Image.Image) -> bytes:
+def _encoded(image: Image.Image, ending: str) -> bytes:
+    if ending == "png":
+        return encode_png(np.asarray(image))
     data = io.BytesIO()
     image.save(data, "JPEG", quality=90, subsampling=0)
     return data.getvalue()
