@@ -17,7 +17,7 @@ def commands_of(page):
 def run_command(command, folder, **values):
     assert " " in str(folder)
     values["SKILL_DIR"] = REPOSITORY
-    filled = re.sub(rf'(?<=")({"|".join(values)})\b', lambda found: str(values[found[0]]), command)
+    filled = re.sub(rf"(?<=')({'|'.join(values)})\b", lambda found: str(values[found[0]]), command)
     filled = filled.replace("python3", shlex.quote(sys.executable), 1)
     env = {**os.environ, "TMPDIR": str(folder)}  # review packets go there
     done = subprocess.run(filled, shell=True, cwd=folder, env=env, capture_output=True, encoding="utf-8")
