@@ -103,10 +103,16 @@ def measure_request(
         result = _result(request, measurement, *classic_half.result(), depth_half.result())
 
     warnings = [*photos[0].warnings, *render.warnings, *mask_warnings(request.ignore), *map_warnings]
-    findings = result.findings
-    if render.frames > 1:
-        text = f"The render has {render.frames} frames or pages, and only the first was judged."
-        findings = (Finding("several_frames", severity=DOUBTFUL, text=text), *findings)
+    several = (
+        Finding(
+            "several_frames",
+            severity=DOUBTFUL,
+            text=f"The {name} has {picture.frames} frames or pages, and only the first was judged.",
+        )
+        for name, picture in zip(("photo", "render"), photos, strict=True)
+        if picture.frames > 1
+    )
+    findings = (*several, *result.findings)
     result = replace(result, findings=findings, warnings=(*result.warnings, *dict.fromkeys(warnings)))
     return Measured(result, *studies, measurement, maps)
 

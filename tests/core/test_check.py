@@ -63,11 +63,13 @@ def test_depth_and_masks_may_be_arrays_too():
     assert (result.overall, result.basis, result.depth_ssim) == ("PASS", "pictures and depth", 1)
 
 
-def test_an_animation_is_at_best_for_review_whatever_a_look_says():
-    frames, data = [Image.open(RESTYLED), Image.open(GONE)], io.BytesIO()
-    frames[0].save(data, "WEBP", save_all=True, append_images=frames[1:])
-    result = check(ROOM, data, reviewer=lambda pictures, prompt, schema: studio.answer_to(prompt))
+@pytest.mark.parametrize("animated", ["photo", "render"])
+def test_an_animation_is_at_best_for_review_whatever_a_look_says(animated):
+    pictures, data = {"photo": ROOM, "render": RESTYLED}, io.BytesIO()
+    Image.open(pictures[animated]).save(data, "WEBP", save_all=True, append_images=[Image.open(GONE)])
+    result = check(**pictures | {animated: data}, reviewer=lambda _, prompt, schema: studio.answer_to(prompt))
     assert (result.overall, result.findings[0].kind) == ("REVIEW", "several_frames")
+    assert f"The {animated} has 2 frames" in result.findings[0].text
 
 
 def test_a_function_can_be_the_reviewer_and_is_asked_twice_at_most():

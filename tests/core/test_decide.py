@@ -79,7 +79,7 @@ def test_only_the_user_passes_what_is_no_render(kind):
         (look(window(growth=(1.31, 1))), "FAIL", "The window on the left wall is about 30% wider."),
         (look(window(growth=(0.75, 1))), "FAIL", "is about 25% narrower"),
         (look(window(shift=(0.06, 0))), "FAIL", "has moved right by about 6%"),
-        (look(window(growth=None, shift=None, seems="larger"), shell="different"), "FAIL", "another size"),
+        (look(window(growth=None, shift=None, seems="larger"), shell="different"), "FAIL", "is larger than"),
         (look(window("hidden in render")), "PASS", "could not be checked"),
         (look(window(seems="bent")), "REVIEW", "bent"),
         (look(shell="unsure"), "REVIEW", "could not tell"),
@@ -159,3 +159,26 @@ def test_a_rejection_is_taken_back_only_as_far_as_the_later_pass_reaches():
     assert decide(measured(), [decision("FAIL"), decision("PASS", ignored_boxes=(BOX,))]).overall == "FAIL"
     assert decide(measured(**LISTING), [decision("FAIL"), decision("PASS")]).overall == "REVIEW"
     assert decide(measured(), [decision("FAIL"), look()]).overall == "FAIL"
+
+
+def test_an_ignored_box_excuses_a_thing_but_not_the_rest_of_the_floor():
+    most = {"ignore": ((0, 0, 0.7, 1),), **LISTING}
+    carpet = AspectChange("floor", "oak, then carpet", (0, 0.7, 1, 1))
+    assert decide(measured(**most), [look(changes=(carpet,))]).overall == "FAIL"
+    assert decide(measured(**most), [look(shell="unsure")]).overall == "REVIEW"
+    loosely = {"ignore": ((0.13, 0.2, 0.4, 0.6),)}
+    assert (
+        decide(measured(**loosely), [look(window("only in reference"), shell="different")]).overall == "PASS"
+    )
+
+
+def test_a_threshold_that_the_user_gave_counts_after_a_look_too():
+    assert decide(measured(threshold_given=True), [look(threshold_given=True)]).overall == "FAIL"
+    assert decide(measured(gate="ssim"), [look(gate="ssim")]).overall == "PASS"
+
+
+@pytest.mark.parametrize(("shell", "overall"), [("different", "FAIL"), ("unsure", "REVIEW")])
+def test_what_a_later_look_saw_stays_when_less_is_ignored(shell, overall):
+    later = look(window("only in reference"), shell=shell, ignored_boxes=((0.8, 0, 1, 1),))
+    result = decide(measured(), [look(), later])
+    assert (result.overall, wants_a_look(result)) == (overall, overall == "REVIEW")

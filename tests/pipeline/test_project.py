@@ -230,12 +230,25 @@ def test_help_and_preflight_load_no_picture_library(project, words):
         ("bedroom_v2.png", "bedroom"),
         ("master_bedroom_v1.png", "Master Bedroom"),
         ("sejour-clair.png", "séjour"),
-        ("2/a.png", "2"),
+        ("2/v1.png", "2"),
         ("kitchenette_v2.png", None),
+        ("bedroom (2).png", "bedroom"),
+        ("bedroom2.png", "bedroom_2"),
+        ("room_a_warm.png", "room_a"),
+        ("a_warm_look.png", None),
     ],
 )
 def test_a_room_is_read_off_a_renders_name(render, room):
-    names = ("kitchen_before", "living-room", "bedroom", "Master Bedroom", "séjour", "2")
+    names = (
+        "kitchen_before",
+        "living-room",
+        "bedroom",
+        "Master Bedroom",
+        "séjour",
+        "2",
+        "bedroom_2",
+        "room_a",
+    )
     found = rooms_named(Path(render), [Path(f"{name}.jpg") for name in names])
     assert [path.stem for path in found] == ([room] if room else [])
 

@@ -100,3 +100,9 @@ def test_a_bad_file_gets_one_line(command, text, cause):
     run = command("review", "decide", "--from", "saved.json")
     (line,) = run.err.splitlines()
     assert run.status == 2 and "saved.json" in line and cause in line
+
+
+def test_an_old_file_does_not_undo_a_later_decision(saved, command, project):
+    command("review", "decide", "--project", project, "loft", "fail", "--reason", "On second thoughts.")
+    run = command("review", "decide", "--from", saved, "--json")
+    assert verdicts(run) == {"japandi": "FAIL"} and "decided as FAIL after this file was saved" in run.err

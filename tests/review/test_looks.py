@@ -54,7 +54,7 @@ def test_a_squashed_render_is_lined_up_and_an_agreed_change_is_covered(command, 
     studio.copy_sample("restyled", project / "renders/loft.png", (320, 320))
     command("--project", project, "loft", "--no-images", "--ignore", "0,0.1,0.25,0.7")
     folder = Path(command("review", "packet", result_path, "--json").result["folder"])
-    first, second = (np.asarray(Image.open(folder / f"{label}.jpg")) for label in "AB")
+    first, second = (np.asarray(Image.open(folder / f"{label}.png")) for label in "AB")
     assert first.shape == second.shape
     for pixels in (first, second):
         assert np.median(abs(pixels[150:550, 60:300] - 128.0)) < 1 < 5 < pixels[150:550, 400:700].std()

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.review import studio
 from validate_layout.model.review import Element, Look
@@ -100,7 +101,7 @@ def test_the_notes_follow_require_review(project, verdicts):
 
 
 def test_a_damaged_review_is_an_error_and_never_a_pass(project, rejected, command):
-    (stored,) = (project / ".validate-layout/reviews").glob("*/*.json")
+    (stored,) = (project / ".validate-layout/reviews").rglob("*.json")
     stored.write_text("{")
     run = command("--project", project, "japandi", "--force", "--no-images")
     assert (run.status, stored.name in run.err) == (2, True)
@@ -135,3 +136,83 @@ def test_a_room_numbers_a_name_only_for_another_thing(tmp_path):
     assert names((0.2, 0.1, 0.21, 0.8)) == names((0.21, 0.1, 0.22, 0.2)) == ["left corner"]
     assert names((0.6, 0.1, 0.61, 0.8), state="only in render") == ["left corner"]
     assert names((0.4, 0.1, 0.41, 0.8)) == ["left corner (2)"]
+
+
+def test_a_rejection_beside_another_photo_is_mentioned(project, rejected, command):
+    studio.copy_sample("room", project / "references/lounge.jpg", (600, 400))
+    run = command("--project", project, "japandi", "--no-images")
+    assert "rejected this render beside another photo: The door." in run.err
+
+
+def test_a_copy_of_a_rejected_render_gets_its_entry_at_once(project, command, verdicts):
+    shutil.copy(project / "renders/japandi.png", project / "renders/final.png")
+    assert verdicts("--project", project)["final"] == "PASS"
+    command("review", "decide", "--project", project, "japandi", "fail", "--reason", "No.")
+    assert last_verdict(project, "final.png") == "FAIL"
+
+
+def test_a_loose_run_that_replaces_a_projects_result_is_noted(project, verdicts):
+    verdicts(project / "references/lounge.jpg", project / "renders/japandi.png", "--profile", "listing")
+    assert last_verdict(project, "japandi.png") == "REVIEW"
+
+
+def test_a_run_that_forgets_the_profile_says_so(project, command):
+    command("--project", project, "japandi", "--no-images", "--keep", "floor")
+    assert "was REVIEW when these had to stay too: floor" in command("--project", project, "japandi").err
+
+
+def test_results_in_a_shared_output_folder_are_found_from_the_project(project, command, verdicts, tmp_path):
+    studio.copy_sample("restyled", project / "renders/japandi.png", (480, 320))
+    verdicts("--project", project, "japandi", "--out", "checks")
+    assert not list(project.rglob("diff_japandi*"))  # those of the picture that it replaced
+    verdicts(
+        project / "references/lounge.jpg", studio.copy_sample("room", tmp_path / "x.png"), "--out", "checks"
+    )
+    packets = command("review", "packet", "--project", project, "--json").results
+    assert [packet["id"] for packet in packets] == ["japandi", "loft"]
+
+
+def test_a_packet_that_a_decision_overtook_is_cleared_away(command, result_path):
+    packet = command("review", "packet", result_path, "--json").result
+    command("review", "decide", result_path, "fail", "--reason", "No window.")
+    assert "the user has decided" in command("review", "record", result_path, studio.answered(packet)).err
+    assert not Path(packet["folder"]).exists()
+
+
+def test_no_packet_is_made_with_a_mask_that_was_not_measured(project, command, verdicts, result_path):
+    mask = Image.new("L", (450, 300))
+    for corner in (50, 300):
+        mask.paste(255, (0, 0, corner, 150))
+        mask.save("mask.png")
+        if corner == 50:
+            verdicts("--project", project, "loft", "--ignore", "mask.png")
+    run = command("review", "packet", result_path)
+    assert (run.status, "mask.png: has changed" in run.err) == (2, True)
+
+
+def test_settings_follow_two_photos_that_swap_names(project, verdicts):
+    lounge, attic = project / "references/lounge.jpg", project / "references/attic.jpg"
+    verdicts("--project", project, "loft", "--reference", "lounge", "--ignore", "0,0.1,0.35,0.75")
+    studio.copy_sample("restyled", attic)
+    verdicts("--project", project, "japandi", "--reference", "attic", "--ignore", "0.9,0.9,1,1")
+    contents = lounge.read_bytes(), attic.read_bytes()
+    attic.write_bytes(contents[0]), lounge.write_bytes(contents[1])
+    for _ in range(2):
+        assert verdicts("--project", project, "loft") == {"loft": "PASS"}
+        settings = json.loads((project / "validate-layout.json").read_text("utf-8"))
+        assert settings["rooms"]["references/lounge.jpg"]["ignore"] == [[0.9, 0.9, 1, 1]]
+        assert settings["renders"]["renders/loft.png"]["reference"] == "references/attic.jpg"
+
+
+def test_a_key_that_is_nearly_ours_gets_a_warning(project, command):
+    settings = {"Profile": "listing", "client": "Smith", "rooms": {"lounge.jpg": {"ignored": []}}}
+    (project / "validate-layout.json").write_text(json.dumps(settings))
+    warned = command("--project", project, "--no-images").err
+    assert 'mean "profile"' in warned and 'mean "ignore"' in warned and "client" not in warned
+
+
+def test_something_that_only_a_render_has_can_be_ignored_by_name(project, command, verdicts):
+    packet = command("review", "packet", "--project", project, "japandi", "--json").result
+    studio.answered(packet, **studio.window_only_in("AB".replace(studio.photo_label(packet), "")))
+    assert command("review", "record", "--project", project).status == 1
+    assert verdicts("--project", project, "japandi", "--ignore", "window") == {"japandi": "PASS"}

@@ -27,7 +27,8 @@ def run(args: argparse.Namespace) -> int:
         lines.append(f"Project: {found['project']}")
     for kind in ("references", "renders"):
         paths = found[kind]
-        names = [Path(path).name + (" (has depth)" if path in found["depth_maps"] else "") for path in paths]
+        folder = Path(found["project"] or "", kind)
+        names = [_name(Path(path), folder) + " (has depth)" * (path in found["depth_maps"]) for path in paths]
         more = f" and {len(names) - _FILES_SHOWN} more" if len(names) > _FILES_SHOWN else ""
         if names:
             lines.append(f"{kind.capitalize()}: {', '.join(names[:_FILES_SHOWN])}{more}")
@@ -35,3 +36,7 @@ def run(args: argparse.Namespace) -> int:
     lines += f"Next: {found['next_step']}".split("\n")
     print("\n".join(map(console.printable, lines)))
     return console.EXIT_OK
+
+
+def _name(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name

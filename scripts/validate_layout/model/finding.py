@@ -48,7 +48,7 @@ class Finding(Struct, frozen=True):
     growth: tuple[float, float] | None = None  # width and height in the render, over those in the reference
     shift: tuple[float, float] | None = None  # right and down, in fractions of the reference
     shape: Shape | None = None
-    side: Side | None = None  # where it is about one picture alone
+    side: Side | None = None  # the one picture that it is about, or in which a resized thing is larger
     share: float | None = None  # of the reference, such as the part that is out of view
     depth_shows: DepthSign | None = None
 

@@ -17,6 +17,7 @@ from validate_layout.run.review import record_decision
 from validate_layout.store.file_names import RESULT_PATTERN
 from validate_layout.store.project import Project, all_projects, project_around
 from validate_layout.store.results import earlier_result, unchanged_pictures
+from validate_layout.store.reviews import Reviews
 
 _VERDICTS: dict[str, Verdict] = {"PASS": "PASS", "FAIL": "FAIL"}
 _NO_REASON = {
@@ -88,7 +89,7 @@ def results_for(saved: Decisions, places: Iterable[Iterable[Path]]) -> list[list
     return [found[_content(decision)] for decision in saved.decisions]
 
 
-def record(decision: Decision, results: Sequence[Result]) -> list[Result]:
+def record(decision: Decision, results: Sequence[Result], saved_at: float) -> list[Result]:
     """It answers the question that the page asked, whatever the results have been asked since."""
     if not (verdict := _VERDICTS.get(decision.verdict.strip().upper())):
         raise InputError(f"its verdict is {decision.verdict!r}, not PASS or FAIL")
@@ -96,6 +97,12 @@ def record(decision: Decision, results: Sequence[Result]) -> list[Result]:
         raise InputError(
             "not recorded, since it or its photo has changed or gone since the page was made; "
             "validate it again, and decide on a new page"
+        )
+    earlier = [review for review in Reviews(current[0]).all() if review.is_decision]
+    if earlier and earlier[-1].verdict != verdict and (earlier[-1].time or 0) > saved_at:
+        raise InputError(
+            f"not recorded, since it was decided as {earlier[-1].verdict} after this file was saved; "
+            "save the page's decisions again to overrule that"
         )
     reason = decision.reason.strip() or _NO_REASON[verdict]
     return [record_decision(result, verdict, reason, decision.asked) for result in current]

@@ -1,5 +1,6 @@
 """What the user gets of a run: each result as it comes, then the ranking, the summary and the files."""
 
+import functools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,7 @@ class Delivery:
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
         self._disclose = disclose
-        self._notes = NotesFile(project.notes) if project and project.is_writable else None
+        self._notes_at = functools.cache(NotesFile)
         self._tally = summary.Tally()
         self._groups = Groups(group_by) if group_by else None
         # A long batch keeps a short row for each render, and whole results only for a report or copies.
@@ -105,7 +106,7 @@ class Delivery:
     def _final(self, result: Result) -> Result:
         """Settled here too, since a worker on another machine can't see the reviews in this user's cache."""
         try:
-            return noted(result, self._notes) if self._notes else settled(result)
+            return noted(result, self._notes_at(Path(result.notes))) if result.notes else settled(result)
         except (InputError, OSError) as error:  # the verdicts still print, and the next run adds the entries
             self._problem = InputError(describe(error))
             return result

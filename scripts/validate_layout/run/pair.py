@@ -2,7 +2,7 @@
 
 import dataclasses
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -35,19 +35,42 @@ def validate_pair(options: Options, pair: Pair) -> Outcome:
         there = {key: path for key, path in paths.items() if getattr(earlier, key) and _is_whole(path)}
         if all(key in there or (key == DEPTH_PICTURE and not pair.maps) for key in wanted):
             result = _in_place(earlier, pair, request, there)
-            if not result.notes and earlier.notes and pair.render.is_relative_to(Path(earlier.notes).parent):
-                result = replace(result, notes=earlier.notes)  # a project's render, named as a loose file
-            return Outcome(settled(result, force_save=result != earlier), reused=True, remarks=pair.remarks)
+            result = settled(result, force_save=result != earlier)
+            return Outcome(result, reused=True, remarks=(*pair.remarks, *_reminders(result, earlier)))
 
     beside_render = results.earlier_result(file_names.result_path(pair.render.parent, pair.name))
     for other in {r.result_file: r for r in (earlier, beside_render) if r}.values():
         keep_history(other)
     if earlier:
-        stale = [*paths.values(), *file_names.mask_paths(pair.out, pair.name)]
-        _remove(earlier, stale, is_overwritten=earlier.render_sha256 != request.render_sha256)
-    return Outcome(
-        _measured(pair, request, fingerprint, {key: paths[key] for key in wanted}), remarks=pair.remarks
-    )
+        _remove(pair.out, pair.name, with_result=earlier.render_sha256 != request.render_sha256)
+    if (
+        beside_render
+        and beside_render.render == str(pair.render)
+        and beside_render.render_sha256 != request.render_sha256
+    ):
+        with suppress(InputError):  # a read-only project
+            _remove(pair.render.parent, pair.name, with_result=True)
+    result = _measured(pair, request, fingerprint, {key: paths[key] for key in wanted})
+    return Outcome(result, remarks=(*pair.remarks, *_reminders(result, earlier)))
+
+
+def _reminders(result: Result, earlier: Result | None) -> Iterator[str]:
+    """Why a render that was turned down before may pass now."""
+    if result.overall == "FAIL":
+        return
+    was_stricter = earlier and earlier.render_sha256 == result.render_sha256 and earlier.overall != "PASS"
+    if (
+        earlier
+        and was_stricter
+        and (dropped := [aspect for aspect in earlier.keep if aspect not in result.keep])
+    ):
+        yield (
+            f"{result.label}: was {earlier.overall} when these had to stay too: {', '.join(dropped)}. "
+            "Give --profile or --keep again, or put them in the project's settings."
+        )
+    is_decided = result.review and result.review.is_decision
+    if not is_decided and (rejection := Reviews(result).rejection_with_another_photo()):
+        yield f"{result.label}: the user rejected this render beside another photo: {rejection.reason}"
 
 
 def _measured(pair: Pair, request: Request, fingerprint: str, paths: dict[str, Path]) -> Result:
@@ -88,6 +111,13 @@ def _request(pair: Pair, options: Options) -> Request:
 
 def _with_what_was_said(pair: Pair, earlier: Result | None, request: Request) -> Pair:
     """A render's tags and origin outlast a run that gives none, but not a new picture under its name."""
+    if (
+        earlier
+        and earlier.notes
+        and not pair.notes
+        and pair.render.is_relative_to(Path(earlier.notes).parent)
+    ):
+        pair = dataclasses.replace(pair, notes=Path(earlier.notes))  # a project's render, as a loose file
     if earlier is None or earlier.render_sha256 != request.render_sha256:
         return pair
     return dataclasses.replace(
@@ -126,10 +156,10 @@ def _in_place(result: Result, pair: Pair, request: Request, pictures: Mapping[st
     )
 
 
-def _remove(earlier: Result, pictures: list[Path], *, is_overwritten: bool) -> None:
+def _remove(folder: Path, name: str, *, with_result: bool) -> None:
     """Left there, an earlier run's pictures would pass for this one's, even if this one ends in an error."""
-    stale = [*pictures, *([Path(earlier.result_file or "")] if is_overwritten else [])]
-    for path in stale:
+    pictures = [*file_names.picture_paths(folder, name).values(), *file_names.mask_paths(folder, name)]
+    for path in [*pictures, *[file_names.result_path(folder, name)] * with_result]:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:

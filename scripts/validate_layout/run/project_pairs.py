@@ -11,13 +11,14 @@ from validate_layout.common.regions import Region
 from validate_layout.model.result import Unusable
 from validate_layout.run import project_rooms
 from validate_layout.run.loose_pairs import unjudged
+from validate_layout.run.project_results import latest_results
 from validate_layout.run.project_rooms import Found
 from validate_layout.run.request import Pair
 from validate_layout.run.settle import keep_history
 from validate_layout.store.project import Project
 from validate_layout.store.renders import without_our_files
 from validate_layout.store.results import earlier_result
-from validate_layout.store.rooms import Room
+from validate_layout.store.rooms import Room, box_named
 from validate_layout.store.settings import Settings
 
 
@@ -73,6 +74,8 @@ def project_pairs(
         )
     project_rooms.remember(settings, rooms)
 
+    if out:
+        project.remember_out_folder(out)
     folder = out or settings.diff_folder
     pairs: list[Pair | Unusable] = [*problems]
     for render, room in rooms.items():
@@ -121,10 +124,16 @@ def with_ignored(
 def _located(project: Project, reference: Path, region: Region | str) -> Region:
     if not isinstance(region, str):
         return region
-    room = Room(project.state_folder, content_hash(reference))
-    if box := room.box_of(region):
+    photo = content_hash(reference)
+    elements = Room(project.state_folder, photo).elements()
+    if box := box_named(region, elements):
         return box
-    names = "; ".join(element.name for element in room.elements())
+    # The client may have asked for something new, which only a render has.
+    results = (result for result in latest_results(project) if result.reference_sha256 == photo)
+    added = {e.name: e for result in results for e in result.elements if e.state == "only in render"}
+    if box := box_named(region, list(added.values())):
+        return box
+    names = "; ".join(dict.fromkeys([*(element.name for element in elements), *added]))
     known = (
         f"its elements are: {names}" if names else "its elements are known once a render has been looked at"
     )

@@ -36,7 +36,8 @@ def find_rooms(
         if tie and not tie.sha256:
             found[render] = Found(known, "named")
         elif len(named) == 1:
-            found[render] = Found(named[0], "matched")
+            remark = f"{render.name}: taken to be of {named[0].name}, by its name"
+            found[render] = Found(named[0], "matched", remark if known and known != named[0] else "")
         elif tie and not tie.assumed and not afresh:
             found[render] = Found(known, "matched")
         elif len(references) == 1:

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.errors import InputError
+from validate_layout.common.files import content_hash
 from validate_layout.model.measurement import Verdict
 from validate_layout.model.question import Question
 from validate_layout.model.result import Result
 from validate_layout.model.review import Review
-from validate_layout.run.settle import current, noted, with_review
+from validate_layout.run.project_results import latest_results
+from validate_layout.run.settle import current, noted, settled, with_review
 from validate_layout.store import packets
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.packets import SavedPacket
@@ -33,6 +35,11 @@ def pictures_of(result: Result) -> tuple[Pixels, Pixels, Mask | None]:
     from validate_layout.measure.ignore import ignore_mask
 
     reference, render = (read_photo(path).pixels for path in unchanged_pictures(result))
+    for mask, content in zip(
+        (r for r in result.ignore if isinstance(r, str)), result.mask_sha256, strict=False
+    ):
+        if content_hash(Path(mask)) != content:
+            raise InputError.about(mask, "has changed since the render was measured; validate it again")
     return reference, render, ignore_mask([Path(r) if isinstance(r, str) else r for r in result.ignore])
 
 
@@ -81,9 +88,7 @@ def record_look(result: Result, packet: SavedPacket, answer: Mapping[str, Any], 
         review = interpret(answer, packet.key, reference, render, by="agent")
     except InputError as error:
         raise InputError(f"packet {packet.key.id}: {error}; ask the reviewer to answer again") from None
-    result = with_review(result, replace(review, blind=blind))
-    packets.clear_away(packet, result)
-    return _noted(result)
+    return _noted(with_review(result, replace(review, blind=blind)))
 
 
 def record_decision(result: Result, verdict: Verdict, reason: str, asked: Question | None = None) -> Result:
@@ -93,6 +98,15 @@ def record_decision(result: Result, verdict: Verdict, reason: str, asked: Questi
         result, Review(by="user", verdict=verdict, reason=reason.strip(), asked=asked or result.question)
     )
     return _noted(result)
+
+
+def note_copies(reviewed: Sequence[Result]) -> None:
+    """A review holds for every copy of its render, so their results and entries change too."""
+    contents = {(result.reference_sha256, result.render_sha256) for result in reviewed}
+    for project in {project for result in reviewed for project in projects_of(result) if project.is_writable}:
+        for copy in latest_results(project, but={result.render for result in reviewed}):
+            if (copy.reference_sha256, copy.render_sha256) in contents:
+                _noted(settled(copy))
 
 
 def _noted(result: Result) -> Result:

@@ -15,7 +15,7 @@ from validate_layout.present.words import label_of, short_path
 from validate_layout.run import decisions, review
 from validate_layout.run.project_results import current_results, latest_results
 from validate_layout.run.settle import current
-from validate_layout.store.packets import open_packets
+from validate_layout.store.packets import clear_away, open_packets
 from validate_layout.store.project import Project
 from validate_layout.verdict.decide import wants_a_look
 
@@ -72,10 +72,19 @@ class ReviewSteps:
         if not answers and not self._has_errors:
             raise InputError("no answer to record: name its file, or - to read it from standard input")
         done: dict[str | None, Result] = {}
+        recorded = []
         for source, answer in answers:
             with self._reported(source):
                 result, packet = review.answered_packet(results, answer)
                 done[result.result_file] = review.record_look(result, packet, answer, blind=blind)
+                recorded.append((packet, result))
+        for result in filter(open_packets, results):
+            if (in_force := current(result).review) and in_force.is_decision:
+                recorded += [(packet, result) for packet in open_packets(result)]  # no answer is needed now
+        # Only now, since one packet's folder may hold the answers to all.
+        for packet, result in recorded:
+            with self._reported():
+                clear_away(packet, result)
         waiting = [
             r for r in results if r.result_file not in done and open_packets(r) and wants_a_look(current(r))
         ]
@@ -95,7 +104,7 @@ class ReviewSteps:
 
     def decide_from(self, path: Path, named: Sequence[Path], root: Path | None) -> int:
         """`path` is the file that the designer's page saved."""
-        saved = decisions.read_decisions(path)
+        saved, saved_at = decisions.read_decisions(path), path.stat().st_mtime
         if named:
             places = [[Path(result.result_file or "") for result in self._results(named, lambda _: True)]]
         else:
@@ -110,7 +119,9 @@ class ReviewSteps:
         done: dict[str | None, Result] = {}
         for decision, results in zip(saved.decisions, found, strict=True):
             with self._reported(f"{path}: {decision.render}"):
-                done |= {result.result_file: result for result in decisions.record(decision, results)}
+                done |= {
+                    result.result_file: result for result in decisions.record(decision, results, saved_at)
+                }
         return self._finish(list(done.values()))
 
     def _results(self, named: Sequence[Path], is_due: Callable[[Result], bool]) -> list[Result]:
@@ -138,6 +149,8 @@ class ReviewSteps:
         return answers
 
     def _finish(self, done: Sequence[Result]) -> int:
+        with self._reported():
+            review.note_copies(done)
         for result in done:
             if result.reopened:
                 console.warn(result.reopened)

@@ -1,13 +1,15 @@
 """The `projects/<name>/` folders that the sibling skills share. No other module knows their shape."""
 
+import hashlib
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute, content_hash, natural_key, read_json
+from validate_layout.common.files import absolute, content_hash, natural_key, read_json, write_json
 from validate_layout.common.folders import pictures_under
 from validate_layout.store.depth_labels import read_label
 from validate_layout.store.file_names import RESULT_PATTERN, STATE_FOLDER, is_ours
@@ -125,7 +127,23 @@ class Project:
     def saved_results(self) -> list[Path]:
         folders = {self.folder, self.renders_folder, self.settings().diff_folder or self.folder}
         found = {path for folder in folders for path in folder.rglob(RESULT_PATTERN)}
+        for folder in self._out_folders():
+            for path in folder.glob(RESULT_PATTERN):
+                with suppress(InputError):  # other projects may share the folder
+                    if isinstance(values := read_json(path), dict) and values.get("notes") == str(self.notes):
+                        found.add(path)
         return sorted(found, key=lambda path: natural_key(str(path)))
+
+    def remember_out_folder(self, folder: Path) -> None:
+        """So that a later command finds the results there from the project's name alone."""
+        if self.is_writable and not folder.is_relative_to(self.folder):
+            name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+            write_json(self.state_folder / "out" / f"{name}.json", str(folder))
+
+    def _out_folders(self) -> Iterator[Path]:
+        for path in (self.state_folder / "out").glob("*.json"):
+            with suppress(InputError):
+                yield Path(str(read_json(path)))
 
     def _find(self, given: str | Path, home: Path, known: list[Path] | None = None) -> Path:
         """People name a file from where they stand, from the project, or by its bare name or stem."""

@@ -23,17 +23,21 @@ class Reviews:
     """Those of one result's two pictures."""
 
     def __init__(self, result: Result) -> None:
-        pair = hashlib.sha256(f"{result.reference_sha256} {result.render_sha256}".encode()).hexdigest()[:32]
+        render, photo = _name_for(result.render_sha256), _name_for(result.reference_sha256)
         self._result = result
-        self._folders = [state / "reviews" / pair for state in state_folders(result)]
+        self._folders = [state / "reviews" / render / photo for state in state_folders(result)]
 
     def all(self) -> list[Review]:
         """Oldest first. The result's own copies count too, since it may have come from another machine."""
-        found = {review.id: review for review in (*held_by(self._result), *self._stored())}
-        # Version 1 kept only the day, and of two on one day the rejection is the safer to keep.
-        return sorted(
-            found.values(), key=lambda review: (review.time or 0, review.date, review.verdict == "FAIL")
-        )
+        found = {review.id: review for review in (*held_by(self._result), *_stored_in(self._folders))}
+        return sorted(found.values(), key=_order)
+
+    def rejection_with_another_photo(self) -> Review | None:
+        """The user's last word on this render, if it is a FAIL and was given beside another photo."""
+        photos = (photo for folder in self._folders for photo in folder.parent.glob("*"))
+        others = _stored_in(photo for photo in photos if photo not in self._folders)
+        last = max((review for review in others if review.is_decision), key=_order, default=None)
+        return last if last and last.verdict == "FAIL" else None
 
     def add(self, review: Review) -> None:
         """The same opinion twice in a row is one review."""
@@ -44,24 +48,35 @@ class Reviews:
     def keep_copies(self) -> None:
         """File what only the result holds. Call it before that result is replaced or removed."""
         if held := held_by(self._result):
-            stored = {review.id for review in self._stored()}
+            stored = {review.id for review in _stored_in(self._folders)}
             for review in held:
                 if review.id not in stored:
                     self._write(review)
 
-    def _stored(self) -> Iterable[Review]:
-        for folder in self._folders:
-            for path in folder.glob("[!.]*.json") if os.access(folder, os.R_OK) else ():
-                # A damaged one is an error: passing over it could turn a FAIL into a PASS.
-                yield files.convert(files.read_json(path), Review, path)
-
     def _write(self, review: Review) -> None:
-        name = f"{hashlib.sha256(review.id.encode(errors='replace')).hexdigest()[:12]}.json"
+        name = f"{_name_for(review.id)}.json"
         values = {"schema": SCHEMA, **msgspec.to_builtins(review)}
         for folder in self._folders[:-1]:
             with suppress(InputError):  # a read-only project
                 return files.write_json(folder / name, values)
         return files.write_json(self._folders[-1] / name, values)
+
+
+def _stored_in(folders: Iterable[Path]) -> Iterable[Review]:
+    for folder in folders:
+        for path in folder.glob("[!.]*.json") if os.access(folder, os.R_OK) else ():
+            # A damaged one is an error: passing over it could turn a FAIL into a PASS.
+            yield files.convert(files.read_json(path), Review, path)
+
+
+def _order(review: Review) -> tuple[float, str, bool]:
+    """Version 1 kept only the day, and of two on one day the rejection is the safer to keep."""
+    return review.time or 0, review.date, review.verdict == "FAIL"
+
+
+def _name_for(text: str) -> str:
+    """Safe as a file's name, whatever an edited result holds."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
 
 
 def held_by(result: Result) -> list[Review]:

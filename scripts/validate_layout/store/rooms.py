@@ -54,15 +54,16 @@ class Room:
             )
         return look
 
-    def box_of(self, name: str) -> Box | None:
-        """With a margin for the frame. A part of a name will do, where only one element has it."""
-        known, wanted = self.elements(), _words(name)
-        alike = [e for e in known if _words(e.name) == wanted] or [
-            e for e in known if wanted and wanted <= _words(e.name)
-        ]
-        if len(alike) > 1:
-            raise InputError(f'"{name}" could be {" or ".join(f"the {element.name}" for element in alike)}')
-        return _grown(alike[0].box) if alike else None
+
+def box_named(name: str, known: Sequence[Element]) -> Box | None:
+    """With a margin for the frame. A part of a name will do, where only one element has it."""
+    wanted = _words(name)
+    alike = [e for e in known if _words(e.name) == wanted] or [
+        e for e in known if wanted and wanted <= _words(e.name)
+    ]
+    if len(alike) > 1:
+        raise InputError(f'"{name}" could be {" or ".join(f"the {element.name}" for element in alike)}')
+    return _grown(alike[0].box) if alike else None
 
 
 def _known_names(seen: Sequence[Element], known: Sequence[Element]) -> dict[int, str]:

@@ -1,5 +1,6 @@
 """A project's settings file. People edit it, so a mistake is reported and unknown keys are kept."""
 
+import difflib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -108,28 +109,46 @@ class Settings:
 
         `known_hash` tells what a file that is gone held, where `hashes` does not.
         """
-        photos, pictures = _Finder(self, references, known_hash), _Finder(self, renders, known_hash)
-        lost = []
+        photos = _Finder(self, references, known_hash, content_first=True)
+        pictures = _Finder(self, renders, known_hash, content_first=False)
+        lost, followed = [], []
         with self._editing() as values:
             for table, finder in (("rooms", photos), ("renders", pictures)):
-                for key, entry in list(values.get(table, {}).items()):
+                entries: dict[str, Any] = {}
+                for key, entry in values.get(table, {}).items():
                     is_ours = "sha256" in entry  # such a tie is made again for a renamed render
                     if entry.get("reference"):
                         found = photos.key_for(entry["reference"])
                         lost += [] if found or is_ours else [entry["reference"]]
+                        followed += [found] if found else []
                         entry["reference"] = found or entry["reference"]
                     is_followed = not is_ours or "caption" in entry
                     found = finder.key_for(key) if is_followed else key
                     if found is None and (table == "rooms" or key not in self.values.hashes):
                         lost.append(key)
-                    elif found and found != key:
-                        values[table][found] = _merged(values[table].get(found, {}), values[table].pop(key))
-                    if found and is_followed and (content := _hash_of(self.path_of(found))):
-                        values.setdefault("hashes", {})[found] = content
-        return [
-            f'{self.path}: "{key}" matches no file, so its settings are not used'
-            for key in dict.fromkeys(lost)
-        ]
+                    now = found or key
+                    # Where two keys mean one file, the one that was typed or renamed is the newer word.
+                    both = (entry, entries.get(now, {})) if now == key else (entries.get(now, {}), entry)
+                    entries[now] = _merged(*both)
+                    followed += [found] if found and is_followed else []
+                if entries:
+                    values[table] = entries
+            for key in dict.fromkeys(followed):
+                if content := _hash_of(self.path_of(key)):
+                    values.setdefault("hashes", {})[key] = content
+        unused = [f'"{key}" matches no file, so its settings are not used' for key in dict.fromkeys(lost)]
+        return [f"{self.path}: {warning}" for warning in (*unused, *self._misspelled())]
+
+    def _misspelled(self) -> Iterator[str]:
+        """Other keys are the user's own, but one that is nearly ours would silently do nothing."""
+        tables: list[tuple[dict[str, Any], type[Struct]]] = [(self._json, Values)]
+        tables += [(entry, RoomSettings) for entry in self._json.get("rooms", {}).values()]
+        tables += [(entry, Tie) for entry in self._json.get("renders", {}).values()]
+        for table, form in tables:
+            for key in table:
+                meant = difflib.get_close_matches(key.lower(), form.__struct_fields__, n=1, cutoff=0.8)
+                if meant and key not in form.__struct_fields__:
+                    yield f'"{key}" is not used; did you mean "{meant[0]}"?'
 
     def key_of(self, path: Path) -> str:
         """Relative where it can be, so that the project can move."""
@@ -182,8 +201,15 @@ class _Finder:
     """Finds the file that a key means among some pictures."""
 
     def __init__(
-        self, settings: Settings, paths: Sequence[Path], known_hash: Callable[[Path], str | None]
+        self,
+        settings: Settings,
+        paths: Sequence[Path],
+        known_hash: Callable[[Path], str | None],
+        *,
+        content_first: bool,
     ) -> None:
+        """With `content_first`, a file is followed even when another has taken its name."""
+        self._content_first = content_first
         self._settings, self._paths, self._known_hash = settings, paths, known_hash
         self._found: dict[str, str | None] = {}
 
@@ -196,7 +222,8 @@ class _Finder:
     def _find(self, key: str) -> Path | None:
         path = self._settings.path_of(key)
         if path in self._paths:
-            return path
+            content = self._settings.values.hashes.get(key) if self._content_first else None
+            return self._holding(content, first=path) or path
         spelled = "/" + Path(key.replace("\\", "/")).as_posix().casefold().lstrip("/")
         alike = [
             p
@@ -207,8 +234,10 @@ class _Finder:
             return alike[0]
         if os.access(path, os.F_OK):
             return path
-        content = self._settings.values.hashes.get(key) or self._known_hash(path)
-        return next((p for p in self._paths if _hash_of(p) == content), None) if content else None
+        return self._holding(self._settings.values.hashes.get(key) or self._known_hash(path), first=path)
+
+    def _holding(self, content: str | None, first: Path) -> Path | None:
+        return next((p for p in (first, *self._paths) if _hash_of(p) == content), None) if content else None
 
 
 def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
     "mirrored": "Flip the render left to right and validate it again.",
     "collage": "Cut out the one picture of the new room, and validate that.",
-    "several_frames": "Save the frame that matters as a picture of its own, and validate that.",
+    "several_frames": "Save the frame that matters as a picture of its own, and validate with that.",
     "out_of_view": "Keep the aspect ratio of the reference and render again.",
     "too_little_structure": "Use a sharper or wider photo, with a corner and the ceiling line in it.",
 }
@@ -32,7 +32,10 @@ _MOST_SENTENCES = 4
 
 def after_measuring(verdict: Verdict, findings: Sequence[Finding], result: Result) -> str:
     if verdict == "PASS":
-        return _passed("The layout is kept: go on to refine or upscale.", result)
+        return _passed(
+            "The layout is kept, as far as measuring can tell. Have it looked at before you rely on it.",
+            result,
+        )
     if verdict == "FAIL":
         return remedy(findings, result)
     unsure = "Measuring can't tell. Have it looked at"

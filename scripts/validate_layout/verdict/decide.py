@@ -73,9 +73,8 @@ def wants_a_look(result: Result) -> bool:
     if not (result.looked and standing.look and standing.look.look):
         return True
     new_masks = set(question.ignored_masks) - set((standing.look.asked or question).ignored_masks)
-    return result.overall == "REVIEW" and bool(
-        new_masks or set(question.keep) - set(standing.look.look.aspects)
-    )
+    new_aspects = set(question.keep) - set(standing.look.look.aspects)
+    return result.overall == "REVIEW" and bool(new_masks or new_aspects or standing.reopened)
 
 
 def _by_measuring(result: Result) -> _Ruling:
@@ -102,14 +101,16 @@ def _by_look(result: Result, review: Review, measured: _Ruling) -> _Ruling | Non
     assert look is not None
     findings = tuple(replace(f, text=seen_words.sentence(f)) for f in seen_findings(look, question))
     verdict = _verdict_of(findings)
-    if verdict != "FAIL" and unseen_part(asked, question):
+    if verdict == "PASS" and unseen_part(asked, question):
         return None
     recommendation = advice.after_a_look(verdict, findings, result)
     review = replace(review, verdict=verdict, differences=_differences(review, findings))
     unasked = [aspect for aspect in question.keep if aspect not in look.aspects]
     if bars := _bars(result):
         return _Ruling(_worst(verdict, measured.verdict), (*bars, *findings), measured.recommendation, review)
-    if verdict != "FAIL" and result.ssim_verdict == "FAIL" and has_stricter_ssim(asked, question):
+    # Every render is looked at, so a threshold that a look could overrule would never count.
+    is_binding = question.threshold_given or has_stricter_ssim(asked, question)
+    if verdict != "FAIL" and result.ssim_verdict == "FAIL" and is_binding:
         return _Ruling("FAIL", findings, advice.after_ssim("FAIL", result), review)
     if verdict == "PASS" and unasked:
         return _Ruling("REVIEW", findings, advice.for_want_of_a_look(unasked), review)
@@ -155,8 +156,8 @@ def _differences(review: Review, findings: Sequence[Finding]) -> tuple[Differenc
     def word(finding: Finding) -> str:
         if finding.change != "resized":
             return finding.change or "replaced"
-        across, down = finding.growth or (1, 1)
-        return "larger" if across * down > 1 else "smaller"
+        is_larger = finding.growth[0] * finding.growth[1] > 1 if finding.growth else finding.side == "render"
+        return "larger" if is_larger else "smaller"
 
     return tuple(
         Difference(f"the {finding.name}", word(finding), finding.change != "hidden", finding.box)

@@ -4,6 +4,7 @@ import unicodedata
 
 import cv2
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
@@ -52,12 +53,12 @@ def draw_findings(
         pen.text((right, MARGIN + 5), label, colour, font, anchor="ra")
         right -= font.getlength(label) + 2 * MARGIN
 
-    panels = [("Photo", reference), _render_panel(render, result, (width, height))]
-    for column, (title, pixels) in enumerate(panels):
+    panels = [("Photo", reference, result.findings), _render_panel(render, result, (width, height))]
+    for column, (title, pixels, findings) in enumerate(panels):
         left = MARGIN + column * (width + MARGIN)
         pen.text((left, top - ROW + 3), title, INK, font)
         # The two lowest bits are grain that nobody sees, and over a third of the file.
-        page.paste(marked(pixels & 0xFC, result.findings, font), (left, top))
+        page.paste(marked(pixels & 0xFC, findings, font), (left, top))
 
     y = top + height + MARGIN
     if inset:
@@ -93,12 +94,17 @@ def _headline(result: Result) -> str:
     return f"{result.overall}   measured only   layout score {result.layout_score or 0:.2f}"
 
 
-def _render_panel(render: Pixels, result: Result, size: tuple[int, int]) -> tuple[str, Pixels]:
+def _render_panel(
+    render: Pixels, result: Result, size: tuple[int, int]
+) -> tuple[str, Pixels, tuple[Finding, ...]]:
     if result.alignment is None or result.framing.kind in ("unknown", "moved"):
-        return "Render (not aligned)", resized(render, size)
+        boxes = {element.name: element.render_box for element in result.elements}
+        findings = tuple(replace(f, box=boxes.get(f.name or "") or f.box) for f in result.findings)
+        return "Render (not aligned)", resized(render, size), findings
     pixels, covered = pulled_back(render, np.array(result.alignment), size)
     pixels[~covered] = OUT_OF_VIEW
-    return "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned", pixels
+    title = "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned"
+    return title, pixels, result.findings
 
 
 def marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:

@@ -21,16 +21,17 @@ def in_force(reviews: Sequence[Review], question: Question) -> InForce:
     """`reviews` come oldest first."""
     decision, why_decision = _decision([review for review in reviews if review.is_decision], question)
     looks = [review for review in reversed(reviews) if review.look]
-    look = next((review for review in looks if not unseen_part(_asked(review), question)), None)
+    # A fault that was seen is still there, whatever else is now asked.
+    telling = (
+        r for r in looks if not unseen_part(_asked(r), question) or (r.look and r.look.shell != "same")
+    )
+    look = next(telling, looks[0] if looks else None)
     if decision:
         return InForce(look, decision, None)
     if why_decision:
         return InForce(look, None, f"The user's PASS does not cover this check: {why_decision}.")
-    if look is None and looks:
-        why = unseen_part(_asked(looks[0]), question)
-        # A fault that was seen is still there, whatever else is now asked.
-        return InForce(looks[0], None, f"The earlier review does not cover this check: {why}.")
-    return InForce(look, None, None)
+    why = look and unseen_part(_asked(look), question)
+    return InForce(look, None, f"The earlier review does not cover this check: {why}." if why else None)
 
 
 def unseen_part(asked: Question, question: Question) -> str | None:

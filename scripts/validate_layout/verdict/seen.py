@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from validate_layout.common.boxes import Box
-from validate_layout.model.finding import NOTED, Change, Finding
+from validate_layout.common.boxes import Box, area
+from validate_layout.model.finding import NOTED, Change, Finding, Side
 from validate_layout.model.question import Question
 from validate_layout.model.review import AspectChange, Element, Look
 from validate_layout.verdict.in_force import ignored_share
@@ -18,7 +18,9 @@ CLEARLY_OFF, SOMEWHAT_OFF = 0.17, 0.08
 # What stands for an element's size, as a share of the picture, where its box can't: for the walls, whose
 # lines drift most; for a thing that the picture cuts off; and for a small one, which drift alone would fail.
 WALL, CUT_OFF, SMALL = 0.38, 0.25, 0.13
-MOSTLY = 0.6
+# How much of a finding must lie in an ignored box. A box round one thing is loose, but a finding about a
+# whole wall or floor also concerns what the box leaves out.
+MOSTLY, WHOLLY = 0.6, 0.95
 ALWAYS_TOLD = ("artifact", "view")
 
 _BY_STATE: dict[str, tuple[str, Change, float]] = {
@@ -27,13 +29,19 @@ _BY_STATE: dict[str, tuple[str, Change, float]] = {
     "replaced": ("structure_replaced", "replaced", PLAIN),
     "hidden in render": ("hidden", "hidden", NOTED),
 }
+_LARGER_IN: dict[str, Side] = {"smaller": "reference", "larger": "render"}
 
 
 def seen_findings(look: Look, question: Question) -> list[Finding]:
     """Worst first, and without their sentences."""
     found = [*_of_the_shell(look), *(f for change in look.changes if (f := _of_an_aspect(change, question)))]
-    counted = [finding for finding in found if ignored_share(finding.box, question) < MOSTLY]
+    counted = [finding for finding in found if not _is_ignored(finding, question)]
     return sorted(counted, key=lambda finding: -finding.severity)
+
+
+def _is_ignored(finding: Finding, question: Question) -> bool:
+    is_one_thing = finding.name is not None and area(finding.box) < 0.5
+    return ignored_share(finding.box, question) >= (MOSTLY if is_one_thing else WHOLLY)
 
 
 def _of_the_shell(look: Look) -> Iterator[Finding]:
@@ -76,7 +84,7 @@ def _boxes_contradict(element: Element) -> bool:
 def _of_its_size(element: Element, about: Finding) -> Finding | None:
     by_eye = element.seems in ("smaller", "larger", "moved")
     said: Change = "moved" if element.seems == "moved" else "resized"
-    about = replace(about, kind="structure_moved")
+    about = replace(about, kind="structure_moved", side=_LARGER_IN.get(element.seems or ""))
     if element.growth is None or element.shift is None:
         return replace(about, change=said, severity=PLAIN) if by_eye else None
     box = element.reference_box or element.box

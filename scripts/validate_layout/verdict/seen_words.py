@@ -77,6 +77,8 @@ def _predicate(finding: Finding) -> str:
         return f"is about {_roughly(growth - 1)} {more if growth > 1 else less}"
     if finding.shift:
         return f"has moved {way(*finding.shift)}"
+    if finding.change == "resized" and finding.side:
+        return "is larger than in the photo" if finding.side == "render" else "is smaller than in the photo"
     return _PREDICATES[finding.change or "moved"]
 
 
