@@ -182,3 +182,9 @@ def test_what_a_later_look_saw_stays_when_less_is_ignored(shell, overall):
     later = look(window("only in reference"), shell=shell, ignored_boxes=((0.8, 0, 1, 1),))
     result = decide(measured(), [look(), later])
     assert (result.overall, wants_a_look(result)) == (overall, overall == "REVIEW")
+
+
+def test_a_fault_with_a_place_is_told_before_one_about_the_whole_room():
+    seen = look(Element("room", "wall", "replaced"), window("only in reference"), shell="different")
+    texts = [finding.text for finding in decide(measured(), [seen]).findings]
+    assert texts == ["The window on the left wall is gone.", "This is not the room in the photo."]

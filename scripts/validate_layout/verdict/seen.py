@@ -36,7 +36,8 @@ def seen_findings(look: Look, question: Question) -> list[Finding]:
     """Worst first, and without their sentences."""
     found = [*_of_the_shell(look), *(f for change in look.changes if (f := _of_an_aspect(change, question)))]
     counted = [finding for finding in found if not _is_ignored(finding, question)]
-    return sorted(counted, key=lambda finding: -finding.severity)
+    # Of equals, one that has a place comes before one about the whole room.
+    return sorted(counted, key=lambda finding: (-finding.severity, area(finding.box) > 0.9))
 
 
 def _is_ignored(finding: Finding, question: Question) -> bool:
