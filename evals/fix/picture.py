@@ -10,7 +10,7 @@ from skimage.segmentation import find_boundaries
 from validate_layout import check
 from validate_layout.common.pictures import read_photo
 from validate_layout.fix.remedy import remedy_for
-from validate_layout.fix.wall import grown
+from validate_layout.measure.field import grown
 
 PANEL, GAP, HEAD = (480, 320), 8, 34
 

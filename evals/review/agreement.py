@@ -24,7 +24,7 @@ from scipy.stats import binomtest
 from evals.rooms.labelled import is_on
 from validate_layout import InputError, Result, check
 from validate_layout.common import files
-from validate_layout.common.packet import read_answer
+from validate_layout.common.answers import read_answer
 from validate_layout.common.pictures import read_photo
 from validate_layout.look.interpret import interpret
 from validate_layout.look.key import Key

@@ -8,7 +8,7 @@ import pytest
 
 from validate_layout import InputError
 from validate_layout.common import files
-from validate_layout.common.tables import read_table, write_table
+from validate_layout.common.tables import parse_table, write_table
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_part(tmp_path):
@@ -42,8 +42,8 @@ def test_only_the_parts_of_dead_writers_are_cleared(tmp_path):
 
 
 def test_a_table_knows_each_rows_line(tmp_path):
-    (tmp_path / "t.csv").write_text('Title\n\nA;My B;\n1;"x;\ny"\n;;\nA;My B;\n2\n')
-    rows = [(row.line, row.cells) for row in read_table(tmp_path / "t.csv", ["a", "my_b"])]
+    text = 'Title\n\nA;My B;\n1;"x;\ny"\n;;\nA;My B;\n2\n'
+    rows = [(row.line, row.cells) for row in parse_table(tmp_path / "t.csv", text, ["a", "my_b"])]
     assert rows == [(4, {"a": "1", "my_b": "x;\ny"}), (8, {"a": "2", "my_b": ""})]
 
 

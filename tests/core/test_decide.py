@@ -172,9 +172,10 @@ def test_an_ignored_box_excuses_a_thing_but_not_the_rest_of_the_floor():
     )
 
 
-def test_a_threshold_that_the_user_gave_counts_after_a_look_too():
-    assert decide(measured(threshold_given=True), [look(threshold_given=True)]).overall == "FAIL"
-    assert decide(measured(gate="ssim"), [look(gate="ssim")]).overall == "PASS"
+def test_a_look_overrules_a_threshold_that_was_asked_with_it_and_says_so():
+    result = decide(measured(threshold_given=True), [look(threshold_given=True)])
+    assert (result.overall, "below the threshold of 0.7" in result.recommendation) == ("PASS", True)
+    assert decide(measured(threshold_given=True), [look()]).overall == "FAIL"
 
 
 @pytest.mark.parametrize(("shell", "overall"), [("different", "FAIL"), ("unsure", "REVIEW")])

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import subprocess
@@ -301,3 +302,14 @@ def test_no_table_replaces_a_file_of_the_project(validate, project, name):
     (project / "brief.md").write_text("Keep the window.")
     run = validate("--project", "flat", "--csv", project / name)
     assert (run.status, run.out, "would replace" in run.err) == (2, "", True)
+
+
+def test_a_remembered_room_beats_the_name_only_where_the_picture_agrees(validate, two_rooms, put):
+    ties = {}
+    for name, picture in (("view_to_attic.png", "tinted"), ("attic_v2.png", "other_room")):
+        content = hashlib.sha256(put(picture, two_rooms / "renders" / name).read_bytes()).hexdigest()
+        ties[f"renders/{name}"] = {"reference": "references/Living Room.PNG", "sha256": content}
+    (two_rooms / "validate-layout.json").write_text(json.dumps({"renders": ties}))
+    run = validate("--project", "flat", "view_to_attic", "attic_v2", "--no-images")
+    assert [Path(result["reference"]).stem for result in run.results] == ["Living Room", "attic"]
+    assert "attic_v2.png: now taken to be of attic.webp" in run.err

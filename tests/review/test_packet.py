@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from validate_layout.common import packet as packets
+from validate_layout.common import side_packet as packets
+from validate_layout.common.answers import parse_answer
 from validate_layout.common.errors import InputError
-from validate_layout.common.packet import Picture, Place
+from validate_layout.common.side_packet import Picture, Place
 
 COLOURS = {"old": (200, 0, 0), "new": (0, 0, 200)}
 
@@ -74,7 +75,7 @@ def test_an_answer_must_belong_to_one_packet_of_unchanged_pictures(pictures, tmp
 @pytest.mark.parametrize("wrapping", ["%s", "Sure {so} here:\n```json\n%s\n```\nDone {.", '{"draft": 1}\n%s'])
 def test_an_answer_is_found_inside_a_reply(wrapping):
     answer = {"shell": "same", "places": [{"A": "a } brace"}]}
-    assert packets.parse_answer(wrapping % json.dumps(answer)) == answer
+    assert parse_answer(wrapping % json.dumps(answer)) == answer
 
 
 @pytest.mark.parametrize(
@@ -82,9 +83,9 @@ def test_an_answer_is_found_inside_a_reply(wrapping):
 )
 def test_no_answer(text):
     with pytest.raises(InputError, match="JSON"):
-        packets.parse_answer(text)
+        parse_answer(text)
 
 
 def test_a_syntax_error_is_named_and_no_part_passes_for_the_whole():
     with pytest.raises(InputError, match="line 2"):
-        packets.parse_answer('{"packet": "k",\n"walls": [1,], "places": [{"A": "wall"}]}')
+        parse_answer('{"packet": "k",\n"walls": [1,], "places": [{"A": "wall"}]}')

@@ -8,9 +8,9 @@ from evals.rooms.draw import draw
 from evals.rooms.samples import sample_rooms
 from validate_layout.common.errors import InputError
 from validate_layout.measure.depth.colours import colour_maps
-from validate_layout.measure.depth.file import depth_map, read_depth
+from validate_layout.measure.depth.file import read_depth
 from validate_layout.measure.depth.ssim import depth_ssim, ranked_picture
-from validate_layout.measure.depth.values import ranks
+from validate_layout.measure.depth.values import depth_map, ranks
 
 SIZE = (300, 200)
 SHOT = draw(sample_rooms()["room"], SIZE)

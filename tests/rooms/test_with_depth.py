@@ -13,7 +13,7 @@ from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
 from validate_layout.common.boxes import WHOLE_PICTURE
-from validate_layout.measure.depth.file import depth_map
+from validate_layout.measure.depth.values import depth_map
 from validate_layout.measure.depth.with_depth import with_depth
 from validate_layout.measure.pair import measure, study
 from validate_layout.measure.score import score_of

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evals.screenshots import fixtures
-from validate_layout.common.scene import flagged, scene_metrics
+from validate_layout.extras.screenshots.scene import flagged, scene_metrics
 
 
 def test_each_class_raises_its_flags_and_none_is_a_gate(command, tmp_path):

@@ -21,7 +21,7 @@ from validate_layout.store.project import Project, find_project
 
 if TYPE_CHECKING:  # `--help` needs no library
     from validate_layout.model.result import Unusable
-    from validate_layout.run.request import Options, Pair
+    from validate_layout.run.work import Options, Pair
     from validate_layout.store.settings import Settings
 
 
@@ -156,7 +156,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _options(args: argparse.Namespace, settings: "Settings | None") -> "Options":
     from validate_layout.model.question import question_of
-    from validate_layout.run.request import Options
+    from validate_layout.run.work import Options
 
     profile, keep = (settings.values.profile, settings.values.keep) if settings else (None, None)
     question = question_of(
@@ -199,7 +199,7 @@ def _guard(args: argparse.Namespace, pairs: "list[Pair | Unusable]", project: Pr
 def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
     from validate_layout.run.loose_pairs import loose_pairs
     from validate_layout.run.pairs_file import read_pairs
-    from validate_layout.run.request import Pair
+    from validate_layout.run.work import Pair
 
     out = absolute(args.out) if args.out else None
     regions = tuple(_readable(parse_region(text)) for text in args.ignore)
@@ -213,7 +213,7 @@ def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
 
 def _tagged(pairs: "list[Pair | Unusable]", tags: dict[str, str]) -> "list[Pair | Unusable]":
     """A row's own tags win."""
-    from validate_layout.run.request import Pair
+    from validate_layout.run.work import Pair
 
     return [replace(p, tags=tags | p.tags) if tags and isinstance(p, Pair) else p for p in pairs]
 

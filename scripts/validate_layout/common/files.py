@@ -157,7 +157,7 @@ def _host_tag() -> str:
 
 
 def _has_ended(pid: int) -> bool:
-    if os.name != "posix":  # elsewhere, signal 0 is no mere question
+    if os.name != "posix":  # on Windows, `os.kill(pid, 0)` is no harmless test
         return False
     try:
         os.kill(pid, 0)
@@ -186,6 +186,12 @@ def content_hash(path: Path) -> str:
         while block := file.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()
+
+
+def hash_if_readable(path: Path) -> str | None:
+    with suppress(InputError):
+        return content_hash(path)
+    return None
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import read_text, write_chunks
+from validate_layout.common.files import write_chunks
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 50
@@ -24,12 +24,8 @@ class Row:
     surplus: tuple[str, ...] = ()  # filled cells to the right of the header
 
 
-def read_table(path: Path, required: Sequence[str]) -> Iterator[Row]:
-    """The rows under the first line that names all `required` columns, whatever the delimiter."""
-    return parse_table(path, read_text(path), required)
-
-
 def parse_table(path: Path, text: str, required: Sequence[str]) -> Iterator[Row]:
+    """The rows under the first line that names all `required` columns, whatever the delimiter."""
     lines = text.split("\n")
     start, delimiter, names = _find_header(path, lines, required)
     rows = _reader((line + "\n" for line in islice(lines, start + 1, None)), delimiter)

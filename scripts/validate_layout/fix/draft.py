@@ -12,8 +12,9 @@ from validate_layout.common.boxes import Box, same_place
 from validate_layout.fix.extent import Surroundings
 from validate_layout.fix.outline import outline
 from validate_layout.fix.places import MARGIN, Place, mask_over
-from validate_layout.fix.wall import SILL, TRIM, Wall, grown, inside
+from validate_layout.fix.wall import SILL, TRIM, Wall, inside
 from validate_layout.measure.align.transform import pulled_back
+from validate_layout.measure.field import grown
 from validate_layout.model.finding import DAMNING, Finding
 from validate_layout.model.result import Matrix
 
@@ -34,10 +35,10 @@ def draft_of(
 ) -> tuple[Pixels, list[Box]]:
     """The draft, and boxes round what it touched. All faults are undone, or it raises NoDraft."""
     faults = [place.fault for place in places]
-    if not all(place.boxes and (place.fault.element or place.fault.shape) in _OPENINGS for place in places):
-        raise NoDraft("only a window or a door can be mended without an image model")
     if not _are_sure(faults):
         raise NoDraft("it is not sure what changed there, which a look would settle")
+    if not all(place.boxes and (place.fault.element or place.fault.shape) in _OPENINGS for place in places):
+        raise NoDraft("only a window or a door can be mended without an image model")
     canvas = _Canvas(photo, render, alignment)
     # What goes comes first, since what comes back may overlap its place.
     for place in sorted(places, key=lambda place: place.wanted is not None):

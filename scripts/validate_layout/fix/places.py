@@ -29,7 +29,8 @@ class Place:
     def boxes(self) -> list[Box]:
         """What has to be painted anew."""
         boxes = [box for box in (self.wanted, self.unwanted) if box]
-        if self.fault.element == "fireplace":  # a look boxes it without the chimney breast, about as tall
+        if self.fault.element == "fireplace":
+            # A look boxes the fireplace alone. Its chimney breast is about as tall again.
             return [_moved(box, (0, box[1] - box[3], 0, 0)) for box in boxes]
         # Between the two places of a corner, all is on the wrong wall.
         return [union(*boxes)] if self.fault.element == "corner" and len(boxes) == 2 else boxes

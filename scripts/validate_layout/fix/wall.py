@@ -6,6 +6,7 @@ from scipy import ndimage
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.fix.outline import SKIRTING
+from validate_layout.measure.field import grown
 
 # Lengths are pixels at the draft's working size, and colours are Lab.
 PLAIN = 3.0  # a wall that strays further from smooth shading has a pattern
@@ -136,12 +137,6 @@ class Wall:
 def inside(corners: Floats, shape: tuple[int, ...]) -> Mask:
     canvas = np.zeros(shape[:2], np.uint8)
     return cv2.fillConvexPoly(canvas, np.rint(corners * 16).astype(np.int32), 1, shift=4) > 0
-
-
-def grown(mask: Mask, by: int) -> Mask:
-    """A negative number shrinks it."""
-    square = np.ones((2 * abs(by) + 1,) * 2, np.uint8)
-    return (cv2.dilate if by > 0 else cv2.erode)(mask.astype(np.uint8), square) > 0
 
 
 def _pieces(things: Mask) -> list[Mask]:

@@ -7,10 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from validate_layout.common import files
+from validate_layout.common.answers import parse_answer
 from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal.cache import fetch_once
-from validate_layout.common.packet import parse_answer
 from validate_layout.look.answer import answer_schema
 from validate_layout.look.interpret import interpret
 from validate_layout.look.packet import make_packet

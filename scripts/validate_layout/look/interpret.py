@@ -42,7 +42,7 @@ def _review(answer: Answer, key: Key, reference: Pixels, render: Pixels, by: str
     if boxes and all(max(sides.right, sides.bottom) <= 1 for sides in boxes):
         raise InputError("its boxes are fractions; read them off the rulers, from 0 to 100")
     edges = Edges(**views(reference, render, key)) if key.alignment else None
-    # A reviewer who calls the shells different and says of no element how, means that its boxes differ.
+    # If the shell is called different but no element is, the difference must lie in the boxes.
     is_explained = any(listed.differs or listed.state in _DIFFERING for listed in answer.elements)
     by_boxes = answer.shell == "different" and not is_explained
     elements = _told_apart([_element(listed, key, edges, by_boxes) for listed in answer.elements])

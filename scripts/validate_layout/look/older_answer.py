@@ -1,4 +1,4 @@
-"""Answers and reviews in the form of version 1, which listed differences and no elements."""
+"""Answers and reviews in the form of version 0.1, which listed differences and no elements."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -95,7 +95,7 @@ def older_review(given: Mapping[str, Any], key: Key, by: str) -> Review:
 
 
 def look_of_saved(review: Review, keep: Sequence[str]) -> Look:
-    """For a review that version 1 saved, with the aspects that were kept then."""
+    """For a review that version 0.1 saved, with the aspects that were kept then."""
     shells: dict[str | None, Shell] = {"PASS": "same", "FAIL": "different"}
     return _look(shells.get(review.verdict, "unsure"), review.differences or (), (), keep)
 

@@ -18,8 +18,8 @@ WORKING_SIDE = 480
 # Shares of the picture: how far from a box's side its edge may lie, and a redrawn edge from its original.
 REACH, SLACK = 0.03, 0.008
 MATCH = 0.45  # the correlation of two strips of edges from which they are taken for the same
-# How far the evidence for a move must outweigh that against. On real and generated rooms, about one box in
-# 150 that is off by a quarter gets past this, and five true changes in six do.
+# The least margin of the evidence for a move over that against it. It lets through about one sloppy box
+# in 150, and five true changes in six.
 LEAD = 0.4
 PLAIN_EDGE = 0.25  # of a side's length; if each picture has one that the other lacks, the side has moved
 

@@ -8,7 +8,7 @@ import numpy as np
 from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import WHOLE_PICTURE, Box, clipped
 from validate_layout.look.key import Key
-from validate_layout.measure.align.transform import project, pulled_back
+from validate_layout.measure.align.transform import from_box, project, pulled_back
 from validate_layout.model.finding import DOUBTFUL
 from validate_layout.model.result import Matrix, Result
 
@@ -20,6 +20,7 @@ GREY = (128, 128, 128)
 
 
 def trusted_alignment(result: Result) -> Matrix | None:
+    # Version 0.1 saved its best fit even where it doubted it.
     is_loose = any(f.kind == "no_match" and f.severity >= DOUBTFUL for f in result.findings_as_measured)
     return result.alignment if result.framing.kind in ("same", "reframed") and not is_loose else None
 
@@ -49,8 +50,7 @@ def views(reference: Pixels, render: Pixels, key: Key, ignored: Mask | None = No
 
 def to_file(key: Key, role: str) -> Floats:
     """The homography from fractions of a packet's picture to fractions of the file behind it."""
-    left, top, right, bottom = key.view
-    to_reference = np.array([[right - left, 0, left], [0, bottom - top, top], [0, 0, 1]])
+    to_reference = from_box(key.view)
     return (
         to_reference
         if role == "reference" or key.alignment is None

@@ -6,7 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from validate_layout.common.arrays import Floats, Pixels
+from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box
 
 # Slopes below this, in grey levels a pixel, are compression noise. White-on-white corners are just above.
@@ -32,6 +32,12 @@ def cut_out(image: Floats, box: Box) -> Floats:
 
 def blur(image: Floats, sigma: float) -> Floats:
     return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
+
+
+def grown(mask: Mask, by: int) -> Mask:
+    """A negative number shrinks it."""
+    square = np.ones((2 * abs(by) + 1,) * 2, np.uint8)
+    return (cv2.dilate if by > 0 else cv2.erode)(mask.astype(np.uint8), square) > 0
 
 
 def resized(image: Floats, size: tuple[int, int]) -> Floats:

@@ -11,7 +11,7 @@ from msgspec import structs
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
 from validate_layout.measure.align.fit import align
-from validate_layout.measure.align.transform import project, pulled_back, visible_share
+from validate_layout.measure.align.transform import from_box, project, pulled_back, visible_share
 from validate_layout.measure.collage import is_collage, is_split
 from validate_layout.measure.evidence.gather import doubts, gather
 from validate_layout.measure.evidence.overlay import overlay
@@ -108,25 +108,19 @@ def is_blank(render: Study) -> bool:
     return bool(np.ptp(np.percentile(thumbnail, [2, 98], axis=0), axis=0).max() < LEAST_CONTRAST)
 
 
-def _to_file(content: Box) -> Floats:
-    """From fractions of what lies inside a border to fractions of the whole file."""
-    left, top, right, bottom = content
-    return np.array([[right - left, 0, left], [0, bottom - top, top], [0, 0, 1]])
-
-
 def _between_files(homography: Floats, reference: Study, render: Study) -> Floats:
-    mapping = _to_file(render.content) @ homography @ np.linalg.inv(_to_file(reference.content))
+    mapping = from_box(render.content) @ homography @ np.linalg.inv(from_box(reference.content))
     return mapping / mapping[2, 2]
 
 
 def _box_in_file(box: Box, content: Box) -> Box:
-    left, top, right, bottom = project(_to_file(content), np.reshape(box, (2, 2))).ravel().tolist()
+    left, top, right, bottom = project(from_box(content), np.reshape(box, (2, 2))).ravel().tolist()
     return left, top, right, bottom
 
 
 def _map_in_file(values: Floats, content: Box) -> Floats:
     inside, covered = pulled_back(
-        np.nan_to_num(values, nan=-1), np.linalg.inv(_to_file(content)), values.shape[::-1]
+        np.nan_to_num(values, nan=-1), np.linalg.inv(from_box(content)), values.shape[::-1]
     )
     return np.where(covered & (inside >= 0), inside, np.nan)
 
@@ -134,7 +128,7 @@ def _map_in_file(values: Floats, content: Box) -> Floats:
 def _in_file(finding: Finding, content: Box) -> Finding:
     if WHOLE_PICTURE in (finding.box, content):
         return finding
-    wide, high = _to_file(content).diagonal()[:2].tolist()
+    wide, high = from_box(content).diagonal()[:2].tolist()
     shift = finding.shift and (finding.shift[0] * wide, finding.shift[1] * high)
     return structs.replace(finding, box=_box_in_file(finding.box, content), shift=shift)
 

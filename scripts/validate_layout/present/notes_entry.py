@@ -14,7 +14,7 @@ MEANINGS = {"PASS": "Layout preserved", "REVIEW": "Someone must look", "FAIL": "
 
 
 def entry_key(result: Result) -> str:
-    """The same as version 1's for a result that it saved, so that no entry is written twice."""
+    """The same as version 0.1's for a result that it saved, so that no entry is written twice."""
     parts = [result.fingerprint or result.to_dict(), result.id, result.review.id if result.review else {}]
     if result.require_review and not result.looked:
         parts.append(result.overall)

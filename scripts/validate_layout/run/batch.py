@@ -14,7 +14,7 @@ from validate_layout.common.files import remove_abandoned_parts, resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth, on_shared_storage
 from validate_layout.run.pair import validate_pair
-from validate_layout.run.request import Options, Outcome, Pair
+from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store.names import Names
 
 # Threads share one interpreter and one analysed reference. Past a few, they queue for the GIL.

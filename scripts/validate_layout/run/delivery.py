@@ -13,8 +13,8 @@ from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
 from validate_layout.present.groups import Groups
 from validate_layout.run.project_results import current_results
-from validate_layout.run.request import Outcome
 from validate_layout.run.settle import noted, settled
+from validate_layout.run.work import Outcome
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.project import Project
 

@@ -19,8 +19,8 @@ from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.run.batch import validate_pairs
 from validate_layout.run.inpaint import inpainted
 from validate_layout.run.project_pairs import with_ignored
-from validate_layout.run.request import Options, Pair
 from validate_layout.run.settle import current, noted
+from validate_layout.run.work import Options, Pair
 from validate_layout.store import file_names
 from validate_layout.store.names import safe_name
 from validate_layout.store.notes import NotesFile

@@ -20,7 +20,7 @@ from validate_layout.model.tags import tags_of
 from validate_layout.run.depth.pairs import PairDepth
 from validate_layout.run.hosted import HostedReview
 from validate_layout.run.pair import validate_pair
-from validate_layout.run.request import Options, Outcome, Pair
+from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store.names import safe_name
 
 AnyPath = str | os.PathLike[str]

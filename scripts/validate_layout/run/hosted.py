@@ -12,8 +12,8 @@ from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import Account
 from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.model.result import Result
-from validate_layout.run.request import Outcome
 from validate_layout.run.settle import current, with_review
+from validate_layout.run.work import Outcome
 from validate_layout.store.results import load_result
 from validate_layout.verdict.decide import wants_a_look
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from validate_layout.common import console
 from validate_layout.common.files import absolute
 from validate_layout.model.result import Unusable
-from validate_layout.run.request import Pair
+from validate_layout.run.work import Pair
 from validate_layout.store.renders import Renders, renders_under, without_our_files
 
 _MOST_NAMED = 20

@@ -13,8 +13,8 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.sources import source_of
 from validate_layout.model.request import DepthRequest, Request, request_of
 from validate_layout.model.result import Result
-from validate_layout.run.request import Options, Outcome, Pair
 from validate_layout.run.settle import keep_history, settled
+from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store import file_names, results
 from validate_layout.store.file_names import DEPTH_PICTURE, FINDINGS_PICTURE, PICTURES
 from validate_layout.store.reviews import Reviews

@@ -13,7 +13,7 @@ from validate_layout.common.files import absolute, path_from_text, read_text
 from validate_layout.common.tables import column_name, parse_table
 from validate_layout.model.result import Unusable
 from validate_layout.model.tags import tags_of
-from validate_layout.run.request import Pair
+from validate_layout.run.work import Pair
 
 _REQUIRED = ("reference", "render")
 _PATHS = (*_REQUIRED, "reference_depth", "render_depth")

@@ -13,8 +13,8 @@ from validate_layout.run import project_rooms
 from validate_layout.run.loose_pairs import unjudged
 from validate_layout.run.project_results import latest_results
 from validate_layout.run.project_rooms import Found
-from validate_layout.run.request import Pair
 from validate_layout.run.settle import keep_history
+from validate_layout.run.work import Pair
 from validate_layout.store.project import Project
 from validate_layout.store.renders import without_our_files
 from validate_layout.store.results import earlier_result

@@ -26,7 +26,7 @@ def find_rooms(
     """`afresh` puts our own earlier matches to the test again."""
     references = project.references()
     found: dict[Path, Found] = {}
-    untested = []
+    untested, disputed = [], {}
     for render in renders:
         known, tie = settings.tie_of(render) or (None, None)
         inside = render.is_relative_to(project.renders_folder)
@@ -36,8 +36,9 @@ def find_rooms(
         if tie and not tie.sha256:
             found[render] = Found(known, "named")
         elif len(named) == 1:
-            remark = f"{render.name}: taken to be of {named[0].name}, by its name"
-            found[render] = Found(named[0], "matched", remark if known and known != named[0] else "")
+            found[render] = Found(named[0], "matched")
+            if known and known != named[0]:
+                disputed[render] = known, named[0]
         elif tie and not tie.assumed and not afresh:
             found[render] = Found(known, "matched")
         elif len(references) == 1:
@@ -46,6 +47,7 @@ def find_rooms(
             # A room's photo may come after its renders, so what was assumed is tested too.
             found[render] = Found(known, "assumed") if known else Found()
             untested.append(render)
+    found |= _of_two_rooms(disputed, references, jobs) if disputed else {}
     return found | (_by_likeness(untested, references, found, jobs) if untested else {})
 
 
@@ -84,6 +86,24 @@ def renders_of_room(
         for r in unclear
     }
     return {render: (own | taken)[render] for render in renders if render in own or render in taken}
+
+
+def _of_two_rooms(
+    disputed: dict[Path, tuple[Path, Path]], references: Sequence[Path], jobs: int | None
+) -> dict[Path, Found]:
+    """Each has a remembered room and one that its name says, as `view_to_kitchen.jpg` of a lounge may."""
+    from validate_layout.run.likeness import match_renders
+
+    found = {}
+    for render, match in match_renders(list(disputed), references, jobs):
+        known, named = disputed[render]
+        if not isinstance(match, Failure) and match.best == known:
+            found[render] = Found(known, "matched")
+        else:
+            found[render] = Found(
+                named, "matched", f"{render.name}: now taken to be of {named.name}, by its name"
+            )
+    return found
 
 
 def _by_likeness(

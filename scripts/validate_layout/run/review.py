@@ -88,7 +88,7 @@ def record_look(result: Result, packet: SavedPacket, answer: Mapping[str, Any], 
         review = interpret(answer, packet.key, reference, render, by="agent")
     except InputError as error:
         raise InputError(f"packet {packet.key.id}: {error}; ask the reviewer to answer again") from None
-    return _noted(with_review(result, replace(review, blind=blind)))
+    return _noted_in_its_project(with_review(result, replace(review, blind=blind)))
 
 
 def record_decision(result: Result, verdict: Verdict, reason: str, asked: Question | None = None) -> Result:
@@ -97,7 +97,7 @@ def record_decision(result: Result, verdict: Verdict, reason: str, asked: Questi
     result = with_review(
         result, Review(by="user", verdict=verdict, reason=reason.strip(), asked=asked or result.question)
     )
-    return _noted(result)
+    return _noted_in_its_project(result)
 
 
 def note_copies(reviewed: Sequence[Result]) -> None:
@@ -106,10 +106,10 @@ def note_copies(reviewed: Sequence[Result]) -> None:
     for project in {project for result in reviewed for project in projects_of(result) if project.is_writable}:
         for copy in latest_results(project, but={result.render for result in reviewed}):
             if (copy.reference_sha256, copy.render_sha256) in contents:
-                _noted(settled(copy))
+                _noted_in_its_project(settled(copy))
 
 
-def _noted(result: Result) -> Result:
+def _noted_in_its_project(result: Result) -> Result:
     """A project's render that was validated as a loose file has its decision noted too."""
     kept = (
         project.notes for project in projects_of(result) if project.is_writable and project.notes.is_file()

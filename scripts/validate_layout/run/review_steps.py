@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from validate_layout.common import console, files
+from validate_layout.common.answers import parse_answers
 from validate_layout.common.errors import InputError, describe
-from validate_layout.common.packet import parse_answers
 from validate_layout.model.measurement import Verdict
 from validate_layout.model.result import Result
 from validate_layout.present import ranking, summary

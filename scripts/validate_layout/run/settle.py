@@ -62,7 +62,7 @@ def noted(result: Result, notes: NotesFile) -> Result:
 def keep_history(result: Result) -> None:
     """Files what only this saved result knows, so that it outlives the result."""
     Reviews(result).keep_copies()
-    if not result.label:  # saved by version 1
+    if not result.label:  # saved by version 0.1
         from validate_layout.store.packets import keep_questions
 
         keep_questions(result)

@@ -92,7 +92,7 @@ def clear_away(packet: SavedPacket, result: Result | None = None) -> None:
 
 
 def keep_questions(result: Result) -> None:
-    """Version 1's keys don't say what was asked; only their result does. Call it before that is replaced."""
+    """A key of version 0.1 doesn't say what was asked; its result does. Call it before that is replaced."""
     for packet in open_packets(result):
         _write(packet.key, packet.key_file)
 

@@ -40,8 +40,9 @@ def load_result(path: Path) -> Result:
         paths = {key: _followed(old, was_in, here.parent) for key in _PATHS if (old := getattr(result, key))}
         ignore = (_followed(r, was_in, here.parent) if isinstance(r, str) else r for r in result.ignore)
         result = replace(result, **paths, ignore=tuple(ignore))
-    if "mask_sha256" not in values:  # version 1 named its masks by path alone
-        result = replace(result, mask_sha256=tuple(_hash_of(r) for r in result.ignore if isinstance(r, str)))
+    if "mask_sha256" not in values:  # version 0.1 named its masks by path alone
+        masks = (Path(region) for region in result.ignore if isinstance(region, str))
+        result = replace(result, mask_sha256=tuple(files.hash_if_readable(mask) or "gone" for mask in masks))
     return replace(result, result_file=str(here))
 
 
@@ -56,7 +57,7 @@ def result_from_json(values: Any, name: str | Path) -> Result:
         json.dumps(values, allow_nan=False)
     except ValueError:
         raise InputError.about(name, "holds NaN or infinity, which no validation gives") from None
-    # Two keys that version 1 did not have.
+    # Two keys that version 0.1 did not have.
     older = {
         "keep": ["furniture"] if values.get("keep_furniture") else [],
         "looked": bool(values.get("review")),
@@ -81,16 +82,9 @@ def unchanged_pictures(result: Result) -> tuple[Path, Path]:
     if not (result.reference and result.render):
         raise InputError.about(result.result_file or result.id, "names no pictures; validate again")
     for path, content in ((result.reference, result.reference_sha256), (result.render, result.render_sha256)):
-        if _hash_of(path) != content:
+        if files.hash_if_readable(Path(path)) != content:
             raise InputError.about(path, "has changed or gone since it was measured; validate it again")
     return Path(result.reference), Path(result.render)
-
-
-def _hash_of(path: str) -> str:
-    try:
-        return files.content_hash(Path(path))
-    except InputError:
-        return "gone"
 
 
 def _followed(path: str, old_folder: Path, new_folder: Path) -> str:

@@ -70,7 +70,7 @@ def _stored_in(folders: Iterable[Path]) -> Iterable[Review]:
 
 
 def _order(review: Review) -> tuple[float, str, bool]:
-    """Version 1 kept only the day, and of two on one day the rejection is the safer to keep."""
+    """Version 0.1 kept only the day, and of two on one day the rejection is the safer to keep."""
     return review.time or 0, review.date, review.verdict == "FAIL"
 
 
@@ -83,7 +83,7 @@ def held_by(result: Result) -> list[Review]:
     held = list(result.reviews or ())
     review = result.review
     if review and review.verdict and review.id not in {each.id for each in held}:
-        # Saved by version 1, which kept one review and not its question.
+        # Saved by version 0.1, which kept one review and not its question.
         from validate_layout.look.older_answer import look_of_saved
 
         look = None if review.is_decision else look_of_saved(review, result.keep)

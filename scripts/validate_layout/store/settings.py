@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +12,7 @@ from msgspec import Struct, field
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import resolved
+from validate_layout.common.files import hash_if_readable, resolved
 from validate_layout.common.locks import locked
 from validate_layout.common.regions import Region, checked_box
 from validate_layout.model.profile import aspects_named, profile_named
@@ -58,7 +58,7 @@ class Settings:
     def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
         """The render's reference and how it was found, while that holds."""
         tie = self.values.renders.get(self.key_of(render))
-        if tie is None or not tie.reference or (tie.sha256 and tie.sha256 != _hash_of(render)):
+        if tie is None or not tie.reference or (tie.sha256 and tie.sha256 != hash_if_readable(render)):
             return None
         reference = self.path_of(tie.reference)
         return (reference, tie) if reference.is_file() else None
@@ -71,9 +71,9 @@ class Settings:
     ) -> None:
         """`references` is by render."""
         ties: dict[str, Any] = {}
-        hashes = {self.key_of(path): _hash_of(path) for path in set(references.values())}
+        hashes = {self.key_of(path): hash_if_readable(path) for path in set(references.values())}
         for render, reference in references.items():
-            if content := _hash_of(render):  # else its ERROR line follows
+            if content := hash_if_readable(render):  # else its ERROR line follows
                 tie = ties[self.key_of(render)] = {"reference": self.key_of(reference)}
                 if how == "named":
                     hashes[self.key_of(render)] = content
@@ -134,7 +134,7 @@ class Settings:
                 if entries:
                     values[table] = entries
             for key in dict.fromkeys(followed):
-                if content := _hash_of(self.path_of(key)):
+                if content := hash_if_readable(self.path_of(key)):
                     values.setdefault("hashes", {})[key] = content
         unused = [f'"{key}" matches no file, so its settings are not used' for key in dict.fromkeys(lost)]
         return [f"{self.path}: {warning}" for warning in (*unused, *self._misspelled())]
@@ -237,7 +237,11 @@ class _Finder:
         return self._holding(self._settings.values.hashes.get(key) or self._known_hash(path), first=path)
 
     def _holding(self, content: str | None, first: Path) -> Path | None:
-        return next((p for p in (first, *self._paths) if _hash_of(p) == content), None) if content else None
+        return (
+            next((p for p in (first, *self._paths) if hash_if_readable(p) == content), None)
+            if content
+            else None
+        )
 
 
 def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
@@ -247,9 +251,3 @@ def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
     if kept := entry.get("ignore"):
         merged["ignore"] = kept + [item for item in other.get("ignore", []) if item not in kept]
     return merged
-
-
-def _hash_of(path: Path) -> str | None:
-    with suppress(InputError):
-        return files.content_hash(path)
-    return None

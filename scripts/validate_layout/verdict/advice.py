@@ -66,7 +66,9 @@ def for_want_of_a_look(aspects: Sequence[str]) -> str:
 
 def after_a_look(verdict: Verdict, findings: Sequence[Finding], result: Result) -> str:
     if verdict == "PASS":
-        return _passed("The review found the layout kept. Go on with this render.", result)
+        is_low = result.threshold_given and result.ssim_verdict == "FAIL"
+        despite = f", though SSIM is below the threshold of {result.threshold:g}" * is_low
+        return _passed(f"The review found the layout kept{despite}. Go on with this render.", result)
     if verdict == "REVIEW":
         return "The review left it open. Show both pictures to the user, and record what they decide."
     if findings[0].what is not None:

@@ -108,9 +108,7 @@ def _by_look(result: Result, review: Review, measured: _Ruling) -> _Ruling | Non
     unasked = [aspect for aspect in question.keep if aspect not in look.aspects]
     if bars := _bars(result):
         return _Ruling(_worst(verdict, measured.verdict), (*bars, *findings), measured.recommendation, review)
-    # Every render is looked at, so a threshold that a look could overrule would never count.
-    is_binding = question.threshold_given or has_stricter_ssim(asked, question)
-    if verdict != "FAIL" and result.ssim_verdict == "FAIL" and is_binding:
+    if verdict != "FAIL" and result.ssim_verdict == "FAIL" and has_stricter_ssim(asked, question):
         return _Ruling("FAIL", findings, advice.after_ssim("FAIL", result), review)
     if verdict == "PASS" and unasked:
         return _Ruling("REVIEW", findings, advice.for_want_of_a_look(unasked), review)
@@ -149,7 +147,7 @@ def _worst(*verdicts: Verdict) -> Verdict:
 
 
 def _differences(review: Review, findings: Sequence[Finding]) -> tuple[Difference, ...]:
-    """The elements that differ, under the key and in the words that programs know from version 1."""
+    """The elements that differ, under the key and in the words that programs know from version 0.1."""
     if review.differences is not None:
         return review.differences
 

@@ -50,11 +50,11 @@ class Account(PaidCalls):
 
     def call(self, endpoint: str, arguments: dict[str, Any], collect: Callable[[Any], Value]) -> Value:
         """One paid call. `collect` turns the model's reply into the value, within the same deadline."""
-        from validate_layout.common.fal.request import Request
+        from validate_layout.common.fal.request import Job
 
         self.require_key()
         with self.paying(FAL):
-            return Request(self._key, self).run(endpoint, arguments, collect)
+            return Job(self._key, self).run(endpoint, arguments, collect)
 
 
 def _key() -> str:

@@ -29,7 +29,7 @@ Value = TypeVar("Value")
 logging.getLogger("fal_client").addHandler(logging.NullHandler())
 
 
-class Request:
+class Job:
     def __init__(self, key: str, calls: PaidCalls) -> None:
         self._key, self._calls = key, calls
         self._over = threading.Event()

@@ -7,9 +7,9 @@ from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import open_to_read
 from validate_layout.common.pictures import frame_count, frames_warning, read_stored
-from validate_layout.common.scene import flagged, scene_metrics
 from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.change import COLOUR_BITS, packed
+from validate_layout.extras.screenshots.scene import flagged, scene_metrics
 
 _PNG_TYPES_WITHOUT_ALPHA = (0, 2)  # grey, RGB
 _SCROLLBAR_WIDTHS = range(12, 18)

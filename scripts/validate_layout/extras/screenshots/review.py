@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from validate_layout.common import console, files, packet
+from validate_layout.common import console, files, side_packet
+from validate_layout.common.answers import read_answer
 from validate_layout.common.pictures import read_stored
 from validate_layout.extras.screenshots.artifacts import over_checks, region_views
 from validate_layout.extras.screenshots.boxes import Box
@@ -68,7 +69,7 @@ class _Answer(_Choice):
     differences: list[_Difference] = []
 
 
-def make_packet(result_path: Path) -> packet.Packet:
+def make_packet(result_path: Path) -> side_packet.Packet:
     saved = files.convert(files.read_json(result_path), _Saved, f"{result_path}: damaged, so compare again")
     common = Box(0, 0, saved.dimensions.width, saved.dimensions.height)
     regions = [Region(each.kind, Box(*each.box), 0, "", each.offset) for each in saved.regions[:_PLACES]]
@@ -77,19 +78,19 @@ def make_packet(result_path: Path) -> packet.Packet:
     pictures = []
     for side, role in _ROLES.items():
         path = result_path.resolve().parent / getattr(saved, side)
-        packet.require_unchanged(path, getattr(saved.hashes, side))
-        pictures.append(packet.Picture(role, path, over_checks(read_stored(path))))
+        side_packet.require_unchanged(path, getattr(saved.hashes, side))
+        pictures.append(side_packet.Picture(role, path, over_checks(read_stored(path))))
     frames = [Box.frame(picture.pixels) for picture in pictures]
-    places = [packet.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
+    places = [side_packet.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
     target = f"What it should show: {saved.target}" if saved.target else _NO_TARGET
-    prompt = packet.prompt_from_page("screenshot-review.md", "Prompt")
+    prompt = side_packet.prompt_from_page("screenshot-review.md", "Prompt")
     prompt = prompt.replace("$target", target.replace("$", "$$"))
-    return packet.make_packet(result_path, pictures, prompt, places=places)
+    return side_packet.make_packet(result_path, pictures, prompt, places=places)
 
 
 def record(result_path: Path, answer_path: Path) -> Result:
-    result, given = files.read_json(result_path), packet.read_answer(answer_path)
-    key = packet.open_key(result_path, given, answer_path)
+    result, given = files.read_json(result_path), read_answer(answer_path)
+    key = side_packet.open_key(result_path, given, answer_path)
     answer = files.convert(given, _Answer, answer_path)
     verdicts = {label.lower(): f"{role}_less_wrong" for label, role in key.roles.items()}
     verdicts |= {"neither": "both_wrong", "unclear": "unclear"}

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.boxes import Box
 
 
 def project(homography: Floats, points: Floats) -> Floats:
@@ -14,6 +15,12 @@ def project(homography: Floats, points: Floats) -> Floats:
 def to_pixels(size: tuple[int, int]) -> Floats:
     """From fractions of a picture to the positions of its pixels' centres."""
     return np.array([[size[0], 0, -0.5], [0, size[1], -0.5], [0, 0, 1]])
+
+
+def from_box(box: Box) -> Floats:
+    """From fractions of a box to fractions of the picture that it lies in."""
+    left, top, right, bottom = box
+    return np.array([[right - left, 0, left], [0, bottom - top, top], [0, 0, 1]])
 
 
 def in_pixels(homography: Floats, source: tuple[int, int], target: tuple[int, int]) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.depth.pair import SIZE, DepthPair
-from validate_layout.measure.field import resized
+from validate_layout.measure.field import grown, resized
 from validate_layout.measure.study import Study
 
 CURTAIN = 0.28  # the least mean strength of upright edges in folded cloth
@@ -78,7 +78,3 @@ def folds(appearance: Appearance, region: Mask) -> float:
     """How much of a region's inside is upright edges, as a curtain is."""
     inside = ~grown(~region, 1)
     return float(appearance.upright[inside if inside.any() else region].mean())
-
-
-def grown(region: Mask, pixels: int) -> Mask:
-    return cv2.dilate(region.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)).view(bool)

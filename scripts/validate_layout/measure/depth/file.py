@@ -16,8 +16,6 @@ from validate_layout.common.sources import Source, source_of
 from validate_layout.measure.depth.colours import from_colours
 from validate_layout.measure.depth.values import DepthMap, Near, depth_map, roughness
 
-__all__ = ["DepthMap", "Near", "depth_map", "read_depth"]
-
 MIN_SIDE = 16
 MAX_SIDE = 2048  # larger maps are thinned: no estimator resolves more
 ROUGHEST = 0.035  # real maps measure under 0.02, and three grey photos in four over this

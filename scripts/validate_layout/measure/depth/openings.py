@@ -33,7 +33,7 @@ _DAYLIGHT, _NIGHT = 0.85, 0.45  # brightness, where 1 is the picture's brightest
 _WALL_COLOUR = 0.06  # colours this close are one paint
 
 
-def changed_openings(maps: DepthComparison) -> Iterator[Finding]:
+def openings_in_depth(maps: DepthComparison) -> Iterator[Finding]:
     for open_side, shut_side in maps.both_ways():
         closed = maps.nearer(shut_side, open_side) & (shut_side.walls.relief < maps.step)
         for region in regions(closed, SMALLEST, bridge=5):

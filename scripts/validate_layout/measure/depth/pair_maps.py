@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from validate_layout.common.errors import InputError
-from validate_layout.measure.depth.file import DepthMap, read_depth
+from validate_layout.measure.depth.file import read_depth
+from validate_layout.measure.depth.values import DepthMap
 from validate_layout.model.request import DepthRequest
 
 Maps: TypeAlias = tuple[DepthMap, DepthMap]  # the reference's and the render's

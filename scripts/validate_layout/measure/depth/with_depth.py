@@ -8,7 +8,7 @@ from validate_layout.measure.depth.appearance import appearances
 from validate_layout.measure.depth.comparison import CERTAIN, compare_depth
 from validate_layout.measure.depth.doubts import STRUCTURE, reconsidered
 from validate_layout.measure.depth.furniture import moved_furniture
-from validate_layout.measure.depth.openings import changed_openings
+from validate_layout.measure.depth.openings import openings_in_depth
 from validate_layout.measure.depth.pair import pair_up
 from validate_layout.measure.depth.planes import moved_planes, shell_agrees
 from validate_layout.measure.depth.values import DepthMap
@@ -32,7 +32,7 @@ def with_depth(
     planes = moved_planes(maps)
     same_walls = not planes and shell_agrees(maps)
     findings = [reconsidered(finding, maps, same_walls=same_walls) for finding in findings]
-    for sensed in (*changed_openings(maps), *planes, *moved_furniture(maps, keep_furniture=keep_furniture)):
+    for sensed in (*openings_in_depth(maps), *planes, *moved_furniture(maps, keep_furniture=keep_furniture)):
         findings = _joined(findings, sensed)
     return findings
 

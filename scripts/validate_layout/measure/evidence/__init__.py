@@ -1,1 +1,1 @@
-"""Compares the aligned pictures and depth maps."""
+"""Compares the aligned pictures."""

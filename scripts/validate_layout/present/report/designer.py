@@ -139,7 +139,7 @@ def _badge(result: Result) -> tuple[str, str]:
 
 
 def _is_the_designers_turn(result: Result) -> bool:
-    """The advice then speaks of her, to an agent."""
+    """The advice then speaks of "the user", which reads wrongly on the user's own page."""
     return result.review is not None and (result.review.is_decision or result.overall == "REVIEW")
 
 

@@ -9,10 +9,10 @@ from PIL import Image
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import WHOLE_PICTURE, Box, area, clipped
-from validate_layout.common.packet import require_unchanged
 from validate_layout.common.pictures import read_photo
 from validate_layout.common.report.album import WIDEST, Album, Picture, fitted
 from validate_layout.common.report.viewer import Mark, Overlay, Side, Viewer, edge_view
+from validate_layout.common.side_packet import require_unchanged
 from validate_layout.look.views import carried, trusted_alignment
 from validate_layout.measure.align.transform import project, pulled_back
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding

@@ -1,1 +1,1 @@
-"""Reads depth files, and fetches the missing ones."""
+"""Finds each pair's depth maps, and fetches the missing ones."""

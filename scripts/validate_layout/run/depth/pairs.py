@@ -11,7 +11,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, cache
 from validate_layout.common.files import resolved
 from validate_layout.model.result import Unusable
-from validate_layout.run.request import Pair
+from validate_layout.run.work import Pair
 from validate_layout.store.project import Project, project_around
 
 if TYPE_CHECKING:

@@ -10,7 +10,6 @@ In the prompt, `$packet` becomes the packet's id, which the answer should repeat
 `$files` a list of the picture files, and `$places` the number of places.
 """
 
-import json
 import os
 import random
 import string
@@ -79,7 +78,7 @@ def make_packet(
     places: Sequence[Place] = (),
 ) -> Packet:
     """Write a packet to a new temporary folder, and its key beside the result."""
-    from validate_layout.common import packet_sheets
+    from validate_layout.common import side_packet_sheets
 
     folder, chance = Path(tempfile.mkdtemp(prefix="look-")), random.Random()
     order = dict(
@@ -92,9 +91,9 @@ def make_packet(
         {label: (pictures[index].pixels, place.boxes[index]) for label, index in order.items()}
         for place in shuffled
     ]
-    for number, sheet in enumerate(packet_sheets.place_sheets(rows), start=1):
+    for number, sheet in enumerate(side_packet_sheets.place_sheets(rows), start=1):
         sheets[f"places-{number}"] = sheet
-    written = tuple(packet_sheets.save(folder, name, pixels) for name, pixels in sheets.items())
+    written = tuple(side_packet_sheets.save(folder, name, pixels) for name, pixels in sheets.items())
 
     key = Key(
         id=f"{chance.getrandbits(32):08x}",
@@ -116,45 +115,6 @@ def prompt_from_page(name: str, heading: str) -> str:
     if not found:
         raise InputError.about(f"references/{name}", f"has no section '{heading}'; install the skill again")
     return rest.split("\n## ")[0].strip() + "\n"
-
-
-def parse_answers(text: str) -> tuple[list[dict[str, Any]], str]:
-    """The answers in a reply, which models like to wrap in prose or a code fence, and what is wrong with it.
-
-    Of several for one packet, the last counts.
-    """
-    objects, fault, start = [], "", text.find("{")
-    while start >= 0:
-        try:
-            found, end = json.JSONDecoder(parse_constant=str).raw_decode(text, start)
-            objects.append(found)
-        except json.JSONDecodeError as error:
-            end = max(error.pos, start + 1)
-            if not fault and text[start + 1 : start + 200].lstrip().startswith('"'):
-                fault = f"not valid JSON at line {error.lineno} ({error.msg})"
-        except (RecursionError, ValueError):
-            fault = "not usable JSON (nested too deeply, or a number is too large)"
-            break
-        start = text.find("{", end)
-    # After a syntax error, what still parses may be a mere part of an answer.
-    named = {str(found["packet"]): found for found in objects if "packet" in found}
-    answers = list(named.values()) or (objects[-1:] if not fault else [])
-    return answers, fault or ("" if answers else "holds no JSON object")
-
-
-def parse_answer(text: str) -> dict[str, Any]:
-    answers, fault = parse_answers(text)
-    if not answers:
-        raise InputError(fault)
-    return answers[-1]
-
-
-def read_answer(path: Path) -> dict[str, Any]:
-    text = files.read_text(path)
-    try:
-        return parse_answer(text)
-    except InputError as error:
-        raise InputError.about(path, str(error)) from None
 
 
 def open_key(result_path: Path, answer: Mapping[str, Any], answer_path: Path) -> Key:

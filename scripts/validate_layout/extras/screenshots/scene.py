@@ -95,11 +95,6 @@ def flagged(metrics: SceneMetrics) -> dict[str, str]:
     return found
 
 
-def suspicions(metrics: SceneMetrics) -> list[str]:
-    """Reasons to look at the picture, in plain words."""
-    return list(flagged(metrics).values())
-
-
 def _percent(share: float) -> str:
     return "under 1%" if share < 0.01 else f"{int(share * 100)}%"
 
