@@ -112,8 +112,12 @@ def measure_request(
         for name, picture in zip(("photo", "render"), photos, strict=True)
         if picture.frames > 1
     )
-    findings = (*several, *result.findings)
-    result = replace(result, findings=findings, warnings=(*result.warnings, *dict.fromkeys(warnings)))
+    result = replace(
+        result,
+        findings=(*several, *result.findings),
+        unedited=result.unedited and render.frames == 1,
+        warnings=(*result.warnings, *dict.fromkeys(warnings)),
+    )
     return Measured(result, *studies, measurement, maps)
 
 
@@ -126,6 +130,9 @@ def _result(
     depth_ssim: float | None,
 ) -> Result:
     question, framing = request.question, measurement.framing
+    left_out = (
+        measured_words.warning(part, getattr(request, part.side).name) for part in measurement.left_out
+    )
     first, second, third = (tuple(row) for row in measurement.homography.round(6).tolist())
     return Result(
         id=request.render.path.stem if request.render.path else "render",
@@ -139,7 +146,7 @@ def _result(
         drift=measurement.drift and round(measurement.drift, 4),
         verified_share=measurement.verified_share and round(measurement.verified_share, 3),
         unedited=measurement.unedited,
-        warnings=tuple(dict.fromkeys(map(measured_words.warning, measurement.left_out))),
+        warnings=tuple(dict.fromkeys(left_out)),
         evidence=("image",) if depth_ssim is None else ("image", "depth"),
         basis="pictures only" if depth_ssim is None else "pictures and depth",
         ssim_score=round(ssim, 4),

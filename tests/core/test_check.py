@@ -65,11 +65,11 @@ def test_depth_and_masks_may_be_arrays_too():
 
 @pytest.mark.parametrize("animated", ["photo", "render"])
 def test_an_animation_is_at_best_for_review_whatever_a_look_says(animated):
-    pictures, data = {"photo": ROOM, "render": RESTYLED}, io.BytesIO()
+    pictures, data = {"photo": ROOM, "render": ROOM if animated == "render" else RESTYLED}, io.BytesIO()
     Image.open(pictures[animated]).save(data, "WEBP", save_all=True, append_images=[Image.open(GONE)])
     result = check(**pictures | {animated: data}, reviewer=lambda _, prompt, schema: studio.answer_to(prompt))
     assert (result.overall, result.findings[0].kind) == ("REVIEW", "several_frames")
-    assert f"The {animated} has 2 frames" in result.findings[0].text
+    assert not result.unedited and f"The {animated} has 2 frames" in result.findings[0].text
 
 
 def test_a_function_can_be_the_reviewer_and_is_asked_twice_at_most():
@@ -104,3 +104,11 @@ assert callable(check) and check(*__import__("sys").argv[1:]).overall == "PASS" 
 """
     subprocess.run([sys.executable, "-c", code, ROOM, RESTYLED], cwd=SCRIPTS, check=True)
     assert Path(validate_layout.__file__).with_name("py.typed").exists()
+
+
+def test_a_render_that_does_not_line_up_is_shown_in_its_own_shape():
+    portrait = np.random.default_rng(0).integers(0, 2, (24, 12, 1), np.uint8).repeat(25, 0).repeat(25, 1)
+    result = check(ROOM, portrait * np.array([0, 0, 250], np.uint8))
+    blue = np.argwhere((np.asarray(result.picture()) == (0, 0, 248)).all(axis=2))
+    height, width = np.ptp(blue, axis=0)
+    assert result.framing.kind in ("unknown", "moved") and height / width == pytest.approx(2, rel=0.05)

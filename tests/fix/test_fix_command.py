@@ -140,6 +140,9 @@ def test_prevention_needs_a_look_and_spares_what_may_change(command, project, lo
     freed = command("fix", "--prevent", "lounge", "--project", project, "--json").result
     assert "left wall" not in freed["prompt"] and pixels(freed["mask"]).all()
 
+    (project / "validate-layout.json").write_text('{"profile": "listing"}')
+    assert "Keep the floor" in command("fix", "--prevent", photo).out and "floor" not in kept["prompt"]
+
 
 def test_prevention_works_for_a_loose_photo(command, tmp_path, look):
     pictures = [studio.copy_sample(name, tmp_path / f"{name}.jpg") for name in ("room", "window_gone")]

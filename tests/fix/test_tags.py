@@ -119,3 +119,10 @@ def test_a_cost_is_never_guessed(costs, cell):
 )
 def test_amounts(text, read):
     assert amount(text) == read
+
+
+def test_in_a_project_tags_follow_a_renamed_render_into_another_folder(command, project):
+    command("--project", project, "japandi", *QUICK, "--tag", "provider=gemini", "--tag", "cost=1")
+    (project / "renders/japandi.png").rename(project / "renders/final.png")
+    run = command("--project", project, "final", *QUICK, "--json", "--out", "checks", "--tag", "cost=2")
+    assert run.result["tags"] == {"provider": "gemini", "cost": "2"}

@@ -142,9 +142,18 @@ def test_a_designers_pass_makes_nothing_kept(tmp_path):
     seen = look(WINDOW, LOST_DOOR, narrower, changes=(AspectChange("floor", "carpet"),))
     result = result_in(tmp_path, "a", seen, ACCEPTED)
     assert (checked(result, "Studio").kept, checked(result).badge) == (["left window"], "Approved")
+    assert checked(result).limits[0] == "Not as in your photo: the back door and the arch."
     asked = Review(id="yes", by="user", verdict="PASS", asked=result_in(tmp_path, "a", **LISTING).question)
     claims = checked(result_in(tmp_path, "a", seen, asked, **LISTING))
     assert "fittings" in claims.unchanged and "floor" not in claims.unchanged
+
+
+def test_what_lies_beyond_the_photo_is_not_vouched_for(tmp_path):
+    wider = {"framing": "reframed", "alignment": ((0.5, 0, 0.25), (0, 1, 0), (0, 0, 1))}
+    beyond = Finding("out_of_view", severity=0.68, text="Half of the render lies outside the photo.")
+    result = result_in(tmp_path, "a", look(WINDOW), findings=(beyond,), **wider)
+    assert (result.overall, [finding.text for finding in result.findings]) == ("PASS", [beyond.text])
+    assert "reaches beyond your photo" in checked(result).limits[0]
 
 
 def test_what_is_left_out_is_warned_of(tmp_path, capsys):

@@ -72,7 +72,7 @@ def test_toolbars_are_left_out_and_boxes_are_of_the_whole_file():
     result = check(in_a_modeller(flat_room()), flat_room(window=None))
     window = np.add((200, 130, 300, 230), (44, 60) * 2) / ((814, 484) * 2)
     assert (result.overall, result.findings[0].box) == ("FAIL", pytest.approx(window, abs=0.025))
-    assert result.warnings == ("The photo has a border, bars or toolbars, which were left out.",)
+    assert result.warnings == ("the photo: has a border, bars or toolbars, which were left out",)
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,11 @@ def test_a_collage_fails_and_says_what_it_is(layout, gutter):
     assert (verdict_in(result), kinds(result)) == ("FAIL", ["collage"])
 
 
+def test_a_grid_is_a_collage_even_if_no_panel_is_the_room():
+    panel = framed(flat_room(), (6,) * 4, WHITE)
+    assert kinds(measured(pictures("restyled")[0], np.tile(panel, (2, 2, 1)))) == ["collage"]
+
+
 def test_a_slider_between_before_and_after_is_a_collage():
     before, after = pictures("restyled")
     split = np.hstack([before[:, :330], after[:, 330:]])
@@ -131,8 +136,9 @@ def test_a_slider_between_before_and_after_is_a_collage():
         lambda photo: cv2.resize(photo, (512, 512), interpolation=cv2.INTER_AREA),
         lambda photo: photo[4:-4, 14:-14],
         lambda photo: labelled(photo, "Virtually staged", (0, 1), BLACK, WHITE),
+        lambda photo: labelled(photo, "Virtually staged", (0, 1), (255, 255, 255, 70), None),
     ],
-    ids=["resaved", "enlarged", "squeezed", "cropped", "labelled"],
+    ids=["resaved", "enlarged", "squeezed", "cropped", "labelled", "faintly labelled"],
 )
 def test_the_photo_again_passes_and_is_unedited(returned):
     photo = pictures("restyled", spare=False)[0]

@@ -12,7 +12,9 @@ FRAME = 0.01  # of the picture; any wider, and a rim of the old wall would stay 
 _SURFACES = ("wall", "corner", "ceiling")  # masked, these could get no new finish
 
 
-def protection(elements: Sequence[Element], size: tuple[int, int], ignored: Mask | None) -> tuple[str, Mask]:
+def protection(
+    elements: Sequence[Element], aspects: Sequence[str], size: tuple[int, int], ignored: Mask | None
+) -> tuple[str, Mask]:
     """A prompt, and a mask that is True where the photo may be edited. What is `ignored` may change."""
 
     def may_change(element: Element) -> bool:
@@ -22,4 +24,4 @@ def protection(elements: Sequence[Element], size: tuple[int, int], ignored: Mask
 
     kept = [element for element in elements if element.kind != "corner" and not may_change(element)]
     boxes = (element.box for element in kept if element.kind not in _SURFACES)
-    return keep_prompt(kept), ~mask_over(boxes, size, FRAME)
+    return keep_prompt(kept, aspects), ~mask_over(boxes, size, FRAME)

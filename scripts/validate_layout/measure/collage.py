@@ -31,6 +31,8 @@ def is_collage(reference: Study, render: Study, fit: Alignment) -> bool:
         return False
     content = cut_out(render.shown, render.content)
     grey = cv2.cvtColor(content, cv2.COLOR_RGB2GRAY)
+    if min(_middle_seam(grey), _middle_seam(grey.T)) > PLAIN_SEAM:
+        return True  # no room has an edge right through its middle both ways
     panels: list[Box] = [
         (left, top, right, bottom)
         for across, down in product(_divisions(grey), _divisions(grey.T))
@@ -60,6 +62,11 @@ def is_split(pair: Overlay) -> bool:
     columns = np.arange(width)
     sides = columns < x - width // 16, columns > x + width // 16  # clear of the slider's handle
     return sum(is_unedited(replace(pair, shared=pair.shared & side)) for side in sides) == 1
+
+
+def _middle_seam(grey: Pixels) -> float:
+    seams, (low, high) = _seam_strength(grey), DIVISIONS[0][0]
+    return float(seams[int(low * len(seams)) : int(high * len(seams)) + 1].max())
 
 
 def _divisions(grey: Pixels) -> list[list[float]]:

@@ -13,7 +13,7 @@ from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding, Side
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
 
-ALGORITHM_VERSION = 4  # raise it when a pair can get another measurement, so that saved results are redone
+ALGORITHM_VERSION = 5  # raise it when a pair can get another measurement, so that saved results are redone
 
 # The scores that one doubtful and one damning finding leave.
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2

@@ -15,6 +15,8 @@ from validate_layout.fix.places import clear_on_black, white_on_black
 from validate_layout.fix.prevent import protection
 from validate_layout.fix.remedy import remedy_for
 from validate_layout.measure.ignore import ignore_mask
+from validate_layout.model.profile import DEFAULT_PROFILE
+from validate_layout.model.question import Question, question_of
 from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.run.batch import validate_pairs
 from validate_layout.run.inpaint import inpainted
@@ -81,13 +83,14 @@ def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
     if elements is None:
         cause = "its windows and doors are not known yet; validate any render of it, and have that looked at"
         raise InputError.about(photo, cause)
-    folder, ignored = photo.parent, None
+    folder, ignored, question = photo.parent, None, Question()
     if project:
         settings = project.settings()
+        question = question_of(settings.values.profile or DEFAULT_PROFILE, settings.values.keep or ())
         folder = settings.diff_folder or project.references_folder / "masks"
         (pair,) = with_ignored(project, settings, [Pair("", photo, photo, folder)], (), forget=False)
         ignored = ignore_mask(pair.ignore) if isinstance(pair, Pair) else None
-    prompt, editable = protection(elements, (width, height), ignored)
+    prompt, editable = protection(elements, question.keep, (width, height), ignored)
     paths = file_names.mask_paths(out or folder, safe_name(photo.stem), file_names.PROTECTING_MASKS)
     advice = "Add the prompt to your own. Give a mask, with the photo, to an editor that takes one."
     return Fixed(advice, prompt, _written(editable, paths))

@@ -119,7 +119,7 @@ def _with_what_was_said(pair: Pair, earlier: Result | None, request: Request) ->
     ):
         pair = dataclasses.replace(pair, notes=Path(earlier.notes))  # a project's render, as a loose file
     if earlier is None or earlier.render_sha256 != request.render_sha256:
-        return pair
+        return dataclasses.replace(pair, tags=pair.known_tags | pair.tags)
     return dataclasses.replace(
         pair, tags=earlier.tags | pair.tags, made_from=pair.made_from or earlier.made_from
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import content_hash
+from validate_layout.common.files import content_hash, hash_if_readable
 from validate_layout.common.regions import Region
 from validate_layout.model.result import Unusable
 from validate_layout.run import project_rooms
@@ -77,6 +77,10 @@ def project_pairs(
     if out:
         project.remember_out_folder(out)
     folder = out or settings.diff_folder
+    saved = filter(None, map(earlier_result, project.saved_results()))
+    tags: dict[str | None, dict[str, str]] = {
+        result.render_sha256: result.tags for result in saved if result.tags
+    }
     pairs: list[Pair | Unusable] = [*problems]
     for render, room in rooms.items():
         if room.reference is None:
@@ -91,6 +95,7 @@ def project_pairs(
                 folder or render.parent,
                 label=render.relative_to(project.renders_folder).with_suffix("").as_posix() if inside else "",
                 notes=project.notes if project.is_writable else None,
+                known_tags=tags.get(hash_if_readable(render), {}) if tags else {},
                 remarks=(room.remark,) if room.remark else (),
             )
         )

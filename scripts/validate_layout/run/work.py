@@ -37,6 +37,7 @@ class Pair:
     depth_warnings: tuple[str, ...] = ()  # from looking for them
     notes: Path | None = None
     tags: dict[str, str] = field(default_factory=dict)  # an empty value takes an earlier tag away
+    known_tags: dict[str, str] = field(default_factory=dict)  # of this picture under another name or folder
     made_from: Origin | None = None
     remarks: tuple[str, ...] = ()  # for the user's eyes, such as how the reference was chosen
 

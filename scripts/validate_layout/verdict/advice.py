@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import Verdict
+from validate_layout.model.measurement import Framing, Verdict
 from validate_layout.model.question import USUAL_THRESHOLD
 from validate_layout.model.result import Result
 from validate_layout.model.tags import amount
@@ -19,6 +19,7 @@ _BY_CAUSE: dict[Cause, str] = {
     "viewpoint": "Render again, with the photo as the picture to edit and not as a style reference.",
     "finish": "Mend that place with `validate-layout fix`, or render again.",
 }
+_NOT_ALIGNED = "Render again: it does not line up with the photo, so no single place can be mended."
 _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
     "mirrored": "Flip the render left to right and validate it again.",
@@ -79,7 +80,7 @@ def after_a_look(verdict: Verdict, findings: Sequence[Finding], result: Result) 
 def after_a_decision(verdict: Verdict) -> str:
     if verdict == "PASS":
         return "The user judged the layout kept. Go on with this render."
-    return "The user rejected this render. Render again, with their reason in the prompt."
+    return "The user rejected this render. Render again, and say in the prompt what was wrong with it."
 
 
 def remedy(findings: Sequence[Finding], result: Result) -> str:
@@ -87,7 +88,8 @@ def remedy(findings: Sequence[Finding], result: Result) -> str:
     if findings and findings[0].kind in _BY_KIND:
         return _BY_KIND[findings[0].kind]
     cause = cause_of(faults_among(findings), result.framing)
-    return f"{_BY_CAUSE[cause]} {by_tool(cause, result)}"
+    first = _NOT_ALIGNED if (cause, result.framing.kind) == ("walls", "unknown") else _BY_CAUSE[cause]
+    return f"{first} {by_tool(cause, result)}"
 
 
 def by_tool(cause: Cause, result: Result) -> str:
@@ -108,14 +110,17 @@ def by_tool(cause: Cause, result: Result) -> str:
     return f"Try control_strength {min(given[0] + step, 1):g}{control}, in place of {given[0]:g}."
 
 
-def prompt_hint(findings: Sequence[Finding]) -> str:
+def prompt_hint(findings: Sequence[Finding], framing: Framing) -> str:
     """`findings` come worst first."""
     leading = [*findings[:1], *(finding for finding in findings[1:] if finding.severity >= DOUBTFUL)]
     sentences = (
         (seen_words if finding.source == "seen" else measured_words).prompt_sentence(finding)
         for finding in leading
     )
-    return " ".join(list(dict.fromkeys(filter(None, sentences)))[:_MOST_SENTENCES])
+    told = list(dict.fromkeys(filter(None, sentences)))[:_MOST_SENTENCES]
+    if findings and findings[0].name and framing.kind in ("moved", "unknown"):
+        told.append(measured_words.KEEP_THE_VIEW)  # a look does not count a moved camera as a fault
+    return " ".join(told)
 
 
 def _passed(advice: str, result: Result) -> str:

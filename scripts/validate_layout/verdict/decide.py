@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.finding import DAMNING, DOUBTFUL, NOTED, Finding
 from validate_layout.model.measurement import Verdict
 from validate_layout.model.result import Result
 from validate_layout.model.review import Difference, Review
@@ -50,7 +50,7 @@ def decide(result: Result, reviews: Sequence[Review] = ()) -> Result:
         looked=ruling.review is not None,
         findings=ruling.findings,
         recommendation=ruling.recommendation,
-        prompt_hint=advice.prompt_hint(ruling.findings) if wants_hint else "",
+        prompt_hint=advice.prompt_hint(ruling.findings, result.framing) if wants_hint else "",
         elements=standing.look.look.elements if seen and standing.look and standing.look.look else (),
         review=ruling.review and replace(ruling.review, asked=None, look=None, time=None),
         measured=measured.verdict if ruling.review else None,
@@ -104,6 +104,8 @@ def _by_look(result: Result, review: Review, measured: _Ruling) -> _Ruling | Non
     if verdict == "PASS" and unseen_part(asked, question):
         return None
     recommendation = advice.after_a_look(verdict, findings, result)
+    # A look is shown only what both pictures share, so it can't clear this doubt. It stays as a note.
+    findings += tuple(replace(f, severity=NOTED) for f in measured.findings if f.kind == "out_of_view")
     review = replace(review, verdict=verdict, differences=_differences(review, findings))
     unasked = [aspect for aspect in question.keep if aspect not in look.aspects]
     if bars := _bars(result):

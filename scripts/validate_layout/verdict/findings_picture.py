@@ -100,7 +100,9 @@ def _render_panel(
     if result.alignment is None or result.framing.kind in ("unknown", "moved"):
         boxes = {element.name: element.render_box for element in result.elements}
         findings = tuple(replace(f, box=boxes.get(f.name or "") or f.box) for f in result.findings)
-        return "Render (not aligned)", resized(render, size), findings
+        zoom = min(size[0] / render.shape[1], size[1] / render.shape[0])
+        own_shape = max(1, round(zoom * render.shape[1])), max(1, round(zoom * render.shape[0]))
+        return "Render (not aligned)", resized(render, own_shape), findings
     pixels, covered = pulled_back(render, np.array(result.alignment), size)
     pixels[~covered] = OUT_OF_VIEW
     title = "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned"

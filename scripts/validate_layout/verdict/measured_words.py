@@ -35,7 +35,7 @@ _DEPTH_REMARKS: dict[str | None, str] = {
 
 _WALLS = "Keep the walls, the corners and the ceiling height exactly as in the reference."
 _NO_OPENING = "Add no window, door or opening {place}; keep the wall there as it is."
-_VIEW = "Keep the camera position and the whole view of the reference."
+KEEP_THE_VIEW = "Keep the camera position and the whole view of the reference."
 _FOR_THE_PROMPT = {
     "blank": "",
     "several_frames": "",
@@ -44,9 +44,9 @@ _FOR_THE_PROMPT = {
     "collage": "Return one picture of the new room, with no before and after and no grid.",
     "unexplained_change": "Keep the wall and every built-in part {place} exactly as in the reference.",
     "mirrored": "Do not mirror the room.",
-    "no_match": f"{_VIEW} {_WALLS}",
-    "camera_moved": _VIEW,
-    "out_of_view": _VIEW,
+    "no_match": f"{KEEP_THE_VIEW} {_WALLS}",
+    "camera_moved": KEEP_THE_VIEW,
+    "out_of_view": KEEP_THE_VIEW,
     "structure_lost": "Keep the opening or wall edge {place} exactly as in the reference.",
     "structure_added": _NO_OPENING,
     "structure_moved": "Keep the walls, the ceiling line and any opening {place} in place and at their size.",
@@ -92,14 +92,11 @@ def sentence(finding: Finding) -> str:
     return f"{_SHAPES[finding.shape]} {where} {_change(finding)}.{remark}"
 
 
-def warning(left_out: LeftOut) -> str:
-    picture = "photo" if left_out.side == "reference" else "render"
+def warning(left_out: LeftOut, picture: str) -> str:
     if left_out.what == "border":
-        return f"The {picture} has a border, bars or toolbars, which were left out."
+        return f"{picture}: has a border, bars or toolbars, which were left out"
     _, top, _, bottom = left_out.box
-    return (
-        f"The {picture} has lettering at the {'top' if top + bottom < 1 else 'bottom'}, which was left out."
-    )
+    return f"{picture}: has lettering at the {'top' if top + bottom < 1 else 'bottom'}, which was left out"
 
 
 def _change(finding: Finding) -> str:

@@ -16,7 +16,7 @@ _ASPECT_CHANGED = {
     "furniture": "The furniture is not where it was",
     "artifact": "There is a flaw in the picture",
 }
-_KEEP_ASPECT = {
+KEEP_ASPECT = {
     "floor": "Keep the floor's material and colour exactly as in the photo.",
     "walls": "Keep the walls' colour and finish exactly as in the photo.",
     "ceiling": "Keep the ceiling's colour and finish exactly as in the photo.",
@@ -60,7 +60,7 @@ def sentence(finding: Finding) -> str:
 
 def prompt_sentence(finding: Finding) -> str:
     if finding.what is not None or finding.kind == "artifact":
-        return _KEEP_ASPECT[finding.element or "artifact"]
+        return KEEP_ASPECT[finding.element or "artifact"]
     if finding.name is None or area(finding.box) > 0.9:
         return _KEEP_SHELL
     if finding.change == "added":

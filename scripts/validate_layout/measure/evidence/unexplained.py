@@ -24,6 +24,7 @@ ON_A_WALL, IN_THE_CEILING = (35, 45), (41, 19)
 # lost elsewhere raises that bar by this many times as much.
 EXCESS, REDRAWN_ALLOWANCE = (0.25, 0.57), 1.4
 UNEDITED = 5  # grey levels; saving, resizing and an editor's own re-encoding leave less
+CAPTION_BAND = 0.13  # of the height, from the top or the bottom
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,11 @@ def is_unedited(pair: Overlay) -> bool:
     near = np.ones((3, 3), np.uint8)
     beyond = cv2.max(other - cv2.dilate(one, near), cv2.erode(one, near) - other).clip(min=0)
     shared = cv2.erode(halved(pair.shared.astype(np.float32)), np.ones((7, 7), np.uint8))
-    return bool(cv2.blur(beyond * shared[..., None], (7, 7)).max() < UNEDITED)
+    edited = cv2.blur(beyond * shared[..., None], (7, 7)).max(axis=2) >= UNEDITED
+    _, top, wide, high = cv2.boundingRect(edited.view(np.uint8))
+    # Pale lettering is not found as a label, but a thin level strip at the edge is no design either.
+    is_caption = wide > 2 * high and min(top + high, len(edited) - top) < CAPTION_BAND * len(edited)
+    return not edited.any() or is_caption
 
 
 def _detail(tone: Floats) -> Floats:

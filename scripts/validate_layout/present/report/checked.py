@@ -4,6 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from validate_layout.look.views import trusted_alignment
+from validate_layout.measure.align.transform import visible_share
+from validate_layout.model.finding import DAMNING
 from validate_layout.model.result import Result
 from validate_layout.model.review import Look, Review
 from validate_layout.verdict.in_force import ignored_share, in_force, unseen_part
@@ -56,7 +61,8 @@ def checked(result: Result, studio: str = "") -> Checked:
     unchanged = (
         f"No change was seen in {listed([ASPECT_WORDS[a] for a in aspects], 'or')}." if aspects else ""
     )
-    return Checked(badge, tone, " ".join(sentences), kept, unchanged, _limits(result, unseen))
+    limits = [*(_differences(result, review) if review else ()), *_limits(result, unseen)]
+    return Checked(badge, tone, " ".join(sentences), kept, unchanged, limits)
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
@@ -79,6 +85,17 @@ def _seen(result: Result, review: Review) -> tuple[list[str], list[str], list[st
     return (kept, unseen, aspects) if look.shell == "same" or faulted - {None} else ([], unseen, [])
 
 
+def _differences(result: Result, review: Review) -> list[str]:
+    """What the designer accepted although a look found it changed."""
+    assert review.look
+    faults = (f for f in seen_findings(review.look, result.question) if f.severity >= DAMNING)
+    names = [
+        f"the {_plain(f.name, review.look)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
+        for f in faults
+    ]
+    return [f"Not as in your photo: {listed(list(dict.fromkeys(names)))}."] if names else []
+
+
 def _plain(name: str, look: Look) -> str:
     """Without the "(2)" that tells it from a namesake, unless that one is in this look too."""
     bare = _NUMBERED.sub("", name)
@@ -97,6 +114,9 @@ def _limits(result: Result, unseen: Sequence[str]) -> list[str]:
         limits.append("A part of the room was left out of the check, and may differ.")
     if result.framing.kind == "reframed" and result.framing.visible_share < _MOSTLY_IN_VIEW:
         limits.append("The proposal shows only a part of your photo; the rest was not checked.")
+    alignment = trusted_alignment(result)
+    if alignment and visible_share(np.linalg.pinv(alignment)) < _MOSTLY_IN_VIEW:
+        limits.append("The proposal reaches beyond your photo; that part was not checked.")
     free = [
         ASPECT_WORDS[aspect] for aspect in (*_SURFACES, "cabinets", "fixtures") if aspect not in result.keep
     ]

@@ -18,6 +18,7 @@ from validate_layout.present.report.checked import ASPECT_WORDS, checked, listed
 from validate_layout.present.report.pictures import Pictures, Shown, tone_of
 from validate_layout.present.report.rooms import Letterhead, by_room, is_proposal, today
 from validate_layout.present.words import label_of, reviewer_of
+from validate_layout.verdict.decide import can_use_a_look
 
 FRAMINGS = {
     "reframed": "Framed differently: the slider shows only what both pictures share.",
@@ -134,6 +135,8 @@ def _badge(result: Result) -> tuple[str, str]:
         return ("Layout kept", "good") if result.looked else ("Measured as kept", "note")
     if result.overall == "REVIEW":
         return "To be checked", "doubt"
+    if not can_use_a_look(result):
+        return "Not usable as it is", "bad"
     is_a_finish = bool(result.findings) and result.findings[0].what is not None
     return "Not as in the photo" if is_a_finish else "Layout changed", "bad"
 

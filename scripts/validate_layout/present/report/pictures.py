@@ -14,7 +14,7 @@ from validate_layout.common.report.album import WIDEST, Album, Picture, fitted
 from validate_layout.common.report.viewer import Mark, Overlay, Side, Viewer, edge_view
 from validate_layout.common.side_packet import require_unchanged
 from validate_layout.look.views import carried, trusted_alignment
-from validate_layout.measure.align.transform import project, pulled_back
+from validate_layout.measure.align.transform import from_box, project, pulled_back
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 from validate_layout.model.result import Result
 
@@ -112,8 +112,7 @@ def _lined_up(render: Image.Image, homography: Floats, view: Box, photo_shape: f
     shape = photo_shape * (right - left) / (bottom - top)
     side = max(render.size)
     size = max(1, round(side * min(shape, 1))), max(1, round(side / max(shape, 1)))
-    from_view = np.array([[right - left, 0, left], [0, bottom - top, top], [0, 0, 1]])
-    return Image.fromarray(pulled_back(np.asarray(render), homography @ from_view, size)[0])
+    return Image.fromarray(pulled_back(np.asarray(render), homography @ from_box(view), size)[0])
 
 
 def _marks(result: Result, findings: Sequence[Finding]) -> tuple[list[Mark], list[Mark]]:
@@ -127,7 +126,7 @@ def _marks(result: Result, findings: Sequence[Finding]) -> tuple[list[Mark], lis
         if alignment is not None:
             before, after = before or finding.box, after or carried(finding.box, np.array(alignment))
         elif not (before or after):
-            before = finding.box
+            before, after = (None, finding.box) if finding.box == WHOLE_PICTURE else (finding.box, None)
         for marks, box in zip(sides, (before, after), strict=True):
             marks += [Mark(number, box, tone_of(finding))] if box else []
     return sides
