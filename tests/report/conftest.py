@@ -9,8 +9,9 @@ LAPTOP = {"viewport": {"width": 1366, "height": 680}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright is open, no other test can start an event loop."""
     playwright = pytest.importorskip("playwright.sync_api")
     if not BROWSER:
         pytest.skip("needs Chromium")
