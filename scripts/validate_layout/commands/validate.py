@@ -233,8 +233,9 @@ def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | U
 
     regions = [region_or_name(text) for text in args.ignore]
     reference = project.find_reference(args.reference) if args.reference else None
-    out, settings = absolute(args.out) if args.out else None, open_project(project)
-    pairs = project_pairs(project, settings, args.pictures, reference, out=out, jobs=args.jobs)
+    out = absolute(args.out) if args.out else None
+    settings, tags = open_project(project)
+    pairs = project_pairs(project, settings, tags, args.pictures, reference, out=out, jobs=args.jobs)
     return with_ignored(project, settings, pairs, regions, forget=args.forget_ignore)
 
 

@@ -31,11 +31,12 @@ def is_collage(reference: Study, render: Study, fit: Alignment) -> bool:
         return False
     content = cut_out(render.shown, render.content)
     grey = cv2.cvtColor(content, cv2.COLOR_RGB2GRAY)
-    if min(_middle_seam(grey), _middle_seam(grey.T)) > PLAIN_SEAM:
+    upright, level = _seam_strength(grey), _seam_strength(grey.T)
+    if min(_middle_seam(upright), _middle_seam(level)) > PLAIN_SEAM:
         return True  # no room has an edge right through its middle both ways
     panels: list[Box] = [
         (left, top, right, bottom)
-        for across, down in product(_divisions(grey), _divisions(grey.T))
+        for across, down in product(_divisions(upright), _divisions(level))
         for (top, bottom), (left, right) in product(pairwise(down), pairwise(across))
     ]
 
@@ -64,14 +65,13 @@ def is_split(pair: Overlay) -> bool:
     return sum(is_unedited(replace(pair, shared=pair.shared & side)) for side in sides) == 1
 
 
-def _middle_seam(grey: Pixels) -> float:
-    seams, (low, high) = _seam_strength(grey), DIVISIONS[0][0]
+def _middle_seam(seams: Floats) -> float:
+    low, high = DIVISIONS[0][0]
     return float(seams[int(low * len(seams)) : int(high * len(seams)) + 1].max())
 
 
-def _divisions(grey: Pixels) -> list[list[float]]:
+def _divisions(seams: Floats) -> list[list[float]]:
     """The ways to cut the picture into columns at its seams, the first being not at all."""
-    seams = _seam_strength(grey)
     found = [[0.0, 1.0]]
     for places in DIVISIONS:
         spans = [np.arange(int(low * len(seams)), int(high * len(seams)) + 1) for low, high in places]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
@@ -21,17 +22,25 @@ from validate_layout.store.results import earlier_result
 from validate_layout.store.rooms import Room, box_named
 from validate_layout.store.settings import Settings
 
+KnownTags: TypeAlias = dict[str | None, dict[str, str]]  # by a render's hash
 
-def open_project(project: Project) -> Settings:
-    """Its settings, with renamed files followed. Reviews that only its saved results hold are filed first."""
+
+def open_project(project: Project) -> tuple[Settings, KnownTags]:
+    """Its settings, with renamed files followed, and the tags of its saved results.
+
+    Reviews that only those results hold are filed first.
+    """
     settings = project.settings()
     if not project.is_writable:
         console.warn(
             f"{project.folder} is read-only, so its notes and settings will remember nothing of this run"
         )
     hashes: dict[Path, str] = {}
+    tags: KnownTags = {}
     for result in filter(None, map(earlier_result, project.saved_results())):
         keep_history(result)
+        if result.tags:
+            tags[result.render_sha256] = result.tags
         for path, content in (
             (result.reference, result.reference_sha256),
             (result.render, result.render_sha256),
@@ -42,12 +51,13 @@ def open_project(project: Project) -> Settings:
         project.references(), renders, lambda path: hashes.get(Path(path.name))
     ):
         console.warn(warning)
-    return settings
+    return settings, tags
 
 
 def project_pairs(
     project: Project,
     settings: Settings,
+    tags: KnownTags,
     named: Sequence[Path],
     reference: Path | None,
     *,
@@ -77,10 +87,6 @@ def project_pairs(
     if out:
         project.remember_out_folder(out)
     folder = out or settings.diff_folder
-    saved = filter(None, map(earlier_result, project.saved_results()))
-    tags: dict[str | None, dict[str, str]] = {
-        result.render_sha256: result.tags for result in saved if result.tags
-    }
     pairs: list[Pair | Unusable] = [*problems]
     for render, room in rooms.items():
         if room.reference is None:

@@ -103,8 +103,9 @@ def record_decision(result: Result, verdict: Verdict, reason: str, asked: Questi
 def note_copies(reviewed: Sequence[Result]) -> None:
     """A review holds for every copy of its render, so their results and entries change too."""
     contents = {(result.reference_sha256, result.render_sha256) for result in reviewed}
+    renders, hashes = {result.render for result in reviewed}, {render for _, render in contents}
     for project in {project for result in reviewed for project in projects_of(result) if project.is_writable}:
-        for copy in latest_results(project, but={result.render for result in reviewed}):
+        for copy in latest_results(project, lambda r: r.render_sha256 in hashes and r.render not in renders):
             if (copy.reference_sha256, copy.render_sha256) in contents:
                 _noted_in_its_project(settled(copy))
 

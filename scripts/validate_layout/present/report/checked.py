@@ -8,7 +8,7 @@ import numpy as np
 
 from validate_layout.look.views import trusted_alignment
 from validate_layout.measure.align.transform import visible_share
-from validate_layout.model.finding import DAMNING
+from validate_layout.model.finding import DAMNING, Finding
 from validate_layout.model.result import Result
 from validate_layout.model.review import Look, Review
 from validate_layout.verdict.in_force import ignored_share, in_force, unseen_part
@@ -48,7 +48,9 @@ def checked(result: Result, studio: str = "") -> Checked:
         )
     standing = in_force(result.reviews or (), result.question)
     review = standing.look if result.looked else None
-    kept, unseen, aspects = _seen(result, review) if review else ([], [], [])
+    # From the look itself: a designer's PASS clears the result's findings, but makes nothing kept.
+    findings = seen_findings(review.look, result.question) if review and review.look else []
+    kept, unseen, aspects = _seen(result, review, findings) if review else ([], [], [])
     sentences = [_by_whom(review)] if review and (kept or aspects or not standing.decision) else []
     if standing.decision:
         badge, tone = "Approved", "good"
@@ -61,7 +63,10 @@ def checked(result: Result, studio: str = "") -> Checked:
     unchanged = (
         f"No change was seen in {listed([ASPECT_WORDS[a] for a in aspects], 'or')}." if aspects else ""
     )
-    limits = [*(_differences(result, review) if review else ()), *_limits(result, unseen)]
+    limits = [
+        *(_differences(review.look, findings) if review and review.look else ()),
+        *_limits(result, unseen),
+    ]
     return Checked(badge, tone, " ".join(sentences), kept, unchanged, limits)
 
 
@@ -69,12 +74,13 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
     return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def _seen(result: Result, review: Review) -> tuple[list[str], list[str], list[str]]:
+def _seen(
+    result: Result, review: Review, findings: Sequence[Finding]
+) -> tuple[list[str], list[str], list[str]]:
     """The elements that were kept, those that were out of sight, and the aspects that were kept."""
     assert review.look
     look, question = review.look, result.question
-    # From the look itself: a designer's PASS clears the result's findings, but makes nothing kept.
-    faulted = {finding.name for finding in seen_findings(look, question)}
+    faulted = {finding.name for finding in findings}
     elements = [element for element in look.elements if ignored_share(element.box, question) < MOSTLY]
     kept = [_plain(e.name, look) for e in elements if e.state == "both" and e.name not in faulted]
     unseen = [_plain(e.name, look) for e in elements if e.state in _OUT_OF_SIGHT]
@@ -85,12 +91,11 @@ def _seen(result: Result, review: Review) -> tuple[list[str], list[str], list[st
     return (kept, unseen, aspects) if look.shell == "same" or faulted - {None} else ([], unseen, [])
 
 
-def _differences(result: Result, review: Review) -> list[str]:
+def _differences(look: Look, findings: Sequence[Finding]) -> list[str]:
     """What the designer accepted although a look found it changed."""
-    assert review.look
-    faults = (f for f in seen_findings(review.look, result.question) if f.severity >= DAMNING)
+    faults = (finding for finding in findings if finding.severity >= DAMNING)
     names = [
-        f"the {_plain(f.name, review.look)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
+        f"the {_plain(f.name, look)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
         for f in faults
     ]
     return [f"Not as in your photo: {listed(list(dict.fromkeys(names)))}."] if names else []
