@@ -11,6 +11,7 @@ from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
 from validate_layout.common.files import absolute
+from validate_layout.common.outputs import guard_folders
 from validate_layout.store.project import find_project
 
 if TYPE_CHECKING:  # `--help` needs no library
@@ -76,8 +77,7 @@ def _check_call(args: argparse.Namespace) -> None:
         raise InputError("--inpaint mends a render, so it takes a RESULT and not --prevent")
     if args.result and args.project is not None:
         raise InputError("--project goes with --prevent; a RESULT knows its project")
-    if args.out and args.out.exists() and not args.out.is_dir():
-        raise InputError.about(args.out, "is a file, and --out takes a folder")
+    guard_folders({"--out": args.out})
 
 
 def _as_json(fixed: "Fixed") -> dict[str, Any]:

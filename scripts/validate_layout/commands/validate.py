@@ -13,7 +13,7 @@ from validate_layout.common.batch import add_jobs_option
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, add_fal_options
 from validate_layout.common.files import absolute
-from validate_layout.common.outputs import guard_outputs
+from validate_layout.common.outputs import guard_folders, guard_outputs
 from validate_layout.common.regions import Region, parse_region
 from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
 from validate_layout.model.tags import tags_typed
@@ -184,9 +184,7 @@ def _check_call(args: argparse.Namespace) -> None:
         raise InputError.about(args.report, "--report takes the name of an .html file")
     if args.client and not args.report:
         raise InputError("--client needs --report FILE.html")
-    for option, folder in (("--out", args.out), ("--disclose", args.disclose)):
-        if folder and folder.exists() and not folder.is_dir():
-            raise InputError.about(folder, f"is a file, and {option} takes a folder")
+    guard_folders({"--out": args.out, "--disclose": args.disclose})
 
 
 def _guard(args: argparse.Namespace, pairs: "list[Pair | Unusable]", project: Project | None) -> None:

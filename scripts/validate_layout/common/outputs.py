@@ -47,6 +47,13 @@ def guard_outputs(outputs: Mapping[str, Path | None], inputs: Iterable[Path | No
             _check_is_ours(option, path)
 
 
+def guard_folders(folders: Mapping[str, Path | None]) -> None:
+    """The keys are option names, and the folders need not exist yet."""
+    for option, folder in folders.items():
+        if folder and folder.exists() and not folder.is_dir():
+            raise InputError.about(folder, f"is a file, and {option} takes a folder")
+
+
 def _identities(path: Path) -> set[Hashable]:
     """Two paths that share one are the same file, or would be on a disk that ignores case."""
     found: set[Hashable] = set()

@@ -9,7 +9,7 @@ from PIL import Image
 
 from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box, same_place
-from validate_layout.fix.extent import Surroundings
+from validate_layout.fix.extent import Surroundings, in_lab
 from validate_layout.fix.outline import outline
 from validate_layout.fix.places import MARGIN, Place, mask_over
 from validate_layout.fix.wall import SILL, TRIM, Wall, inside
@@ -79,13 +79,13 @@ class _Canvas:
         self._size = max(round(render.shape[1] * factor), 2), max(round(render.shape[0] * factor), 2)
         self._photo, self._to_photo = photo, np.linalg.pinv(np.array(alignment))
         aligned, self._covered = self._photo_at(self._size)
-        self._photo_lab = _lab(aligned)
+        self._photo_lab = in_lab(aligned)
         self._gain = _gain(aligned[self._covered], self._small()[self._covered])
 
     def mend(self, place: Place) -> None:
         fault, shape = place.fault, self._covered.shape
         wanted = place.wanted and _outline(self._photo_lab, place.wanted, fault, "photo")
-        unwanted = place.unwanted and _outline(_lab(self._small()), place.unwanted, fault, "render")
+        unwanted = place.unwanted and _outline(in_lab(self._small()), place.unwanted, fault, "render")
         reach = TRIM if fault.change == "replaced" else SILL
         if wanted is not None and unwanted is not None and abs(wanted - unwanted).max() <= reach:
             # One takes the other's place, and its unbroken outline shows that nothing stands before it.
@@ -139,7 +139,7 @@ class _Canvas:
         self.touched.append(tuple(np.divide(alpha.getbbox() or (0, 0, 0, 0), alpha.size * 2)))
 
     def _wall(self, corners: Floats, fault: Finding) -> Wall:
-        return Wall(_lab(self._small()), corners, is_a_door=_is_a_door(fault))
+        return Wall(in_lab(self._small()), corners, is_a_door=_is_a_door(fault))
 
     def _small(self) -> Pixels:
         return np.asarray(self.picture.resize(self._size))
@@ -167,7 +167,3 @@ def _gain(photo: Pixels, render: Pixels) -> Floats:
     whiteness = np.minimum(photo, render).min(axis=1)
     whitest = whiteness >= np.quantile(whiteness, 0.93)
     return np.median((render[whitest] + 1.0) / (photo[whitest] + 1.0), axis=0)
-
-
-def _lab(pixels: Pixels) -> Floats:
-    return cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)

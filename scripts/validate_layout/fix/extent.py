@@ -71,5 +71,9 @@ def _patches(mask: Mask, near: Sequence[Box], within: float) -> list[Box]:
     return [tuple(np.divide((x.start, y.start, x.stop, y.stop), SIZE * 2)) for y, x in touching]
 
 
+def in_lab(picture: Pixels) -> Floats:
+    return cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+
+
 def _blurred_lab(picture: Pixels) -> Floats:
-    return cv2.GaussianBlur(cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_RGB2Lab), (0, 0), 3)
+    return cv2.GaussianBlur(in_lab(picture), (0, 0), 3)

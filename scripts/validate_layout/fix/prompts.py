@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from validate_layout.common.boxes import place as side_of
 from validate_layout.fix.places import Place
 from validate_layout.model.review import Element
-from validate_layout.verdict.seen_words import KEEP_ASPECT
+from validate_layout.verdict.seen_words import KEEP_ASPECT, listed
 
 _MATCH = "Match the room's perspective, light and style."
 _WALL = "plain, unbroken wall that continues the wall round it"
@@ -22,8 +22,7 @@ def fill_prompt(places: Sequence[Place]) -> str:
 
 def keep_prompt(elements: Sequence[Element], aspects: Sequence[str]) -> str:
     names = [f"the {element.name}" for element in elements]
-    listed = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-    first = f"Keep {listed} exactly as in the photo, in place and size. " if names else ""
+    first = f"Keep {listed(names)} exactly as in the photo, in place and size. " if names else ""
     shell = f"{first}Keep the camera, the walls and the ceiling height, and add no window, door or opening."
     return " ".join([shell, *(KEEP_ASPECT[aspect] for aspect in aspects)])
 

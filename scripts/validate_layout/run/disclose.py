@@ -13,7 +13,7 @@ from validate_layout.present.report.disclosure import COMMENT, labelled_jpeg
 from validate_layout.present.report.pictures import measured_picture
 from validate_layout.present.report.rooms import is_proposal
 from validate_layout.present.words import label_of
-from validate_layout.store.file_names import DISCLOSED_ENDING, PREFIX
+from validate_layout.store.file_names import DISCLOSED_ENDING, name_in
 from validate_layout.store.names import safe_name
 
 _HEAD_BYTES = 256
@@ -48,7 +48,7 @@ def _named(folder: Path, results: Sequence[Result]) -> list[tuple[Result, Path]]
     taken: set[str] = set()
     named = []
     for result in results:
-        own = Path(result.result_file or "").name.removeprefix(PREFIX).removesuffix("_result.json")
+        own = name_in(Path(result.result_file or ""))
         subfolders = PurePosixPath(result.label).parts[:-1] if result.label != result.id else ()
         stem = safe_name("-".join([*subfolders, own]))
         name = next(n for n in chain([stem], (f"{stem}-{i}" for i in count(2))) if n.casefold() not in taken)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from validate_layout.common import console, files
 from validate_layout.common.arrays import Mask, Pixels
-from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, models
 from validate_layout.common.pictures import encode_png, read_photo, write_png
@@ -27,7 +26,7 @@ from validate_layout.store import file_names
 from validate_layout.store.names import safe_name
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.project import Project, project_around
-from validate_layout.store.results import load_result, unchanged_pictures
+from validate_layout.store.results import ignored_regions, load_result, unchanged_pictures
 from validate_layout.store.reviews import projects_of
 from validate_layout.store.rooms import Room
 
@@ -54,7 +53,7 @@ def fix(result_file: Path, out: Path | None, account: Account | None, seed: int)
     remedy = remedy_for(result, photo.pixels, render.pixels)
     fixed = Fixed(remedy.advice, remedy.prompt, prompt_hint=result.prompt_hint)
     if remedy.mask is not None:
-        name = result_file.stem.removeprefix(file_names.PREFIX).removesuffix("_result")
+        name = file_names.name_in(result_file)
         paths = file_names.mask_paths(out or files.absolute(result_file).parent, name)
         fixed = replace(fixed, masks=_written(remedy.mask, paths))
     if remedy.draft is not None:
@@ -112,13 +111,12 @@ def _new_render(pixels: Pixels, old: Result, by: str, out: Path | None) -> Resul
     for project in projects_of(old):
         if project.is_writable and path.is_relative_to(project.folder):
             project.settings().remember_ties({path: reference}, "named")
-    ignore: list[Box | Path] = [Path(region) if isinstance(region, str) else region for region in old.ignore]
     pair = Pair(
         path.stem,
         reference,
         path,
         out or Path(old.result_file).parent,
-        ignore=tuple(ignore),
+        ignore=ignored_regions(old),
         notes=notes,
         made_from=Origin(source.name, by),
     )

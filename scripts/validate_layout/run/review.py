@@ -18,7 +18,7 @@ from validate_layout.run.settle import current, noted, settled, with_review
 from validate_layout.store import packets
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.packets import SavedPacket
-from validate_layout.store.results import load_result, unchanged_pictures
+from validate_layout.store.results import ignored_regions, load_result, unchanged_pictures
 from validate_layout.store.reviews import projects_of
 
 
@@ -35,12 +35,12 @@ def pictures_of(result: Result) -> tuple[Pixels, Pixels, Mask | None]:
     from validate_layout.measure.ignore import ignore_mask
 
     reference, render = (read_photo(path).pixels for path in unchanged_pictures(result))
-    for mask, content in zip(
-        (r for r in result.ignore if isinstance(r, str)), result.mask_sha256, strict=False
-    ):
-        if content_hash(Path(mask)) != content:
+    regions = ignored_regions(result)
+    masks = (region for region in regions if isinstance(region, Path))
+    for mask, content in zip(masks, result.mask_sha256, strict=False):
+        if content_hash(mask) != content:
             raise InputError.about(mask, "has changed since the render was measured; validate it again")
-    return reference, render, ignore_mask([Path(r) if isinstance(r, str) else r for r in result.ignore])
+    return reference, render, ignore_mask(regions)
 
 
 def packet_for(result: Result, *, reuse: bool = False) -> SavedPacket:

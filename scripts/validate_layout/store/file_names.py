@@ -24,6 +24,11 @@ def result_path(folder: Path, name: str) -> Path:
     return folder / f"{PREFIX}{name}_result.json"
 
 
+def name_in(result_file: Path) -> str:
+    """The NAME of `diff_NAME_result.json`."""
+    return result_file.stem.removeprefix(PREFIX).removesuffix("_result")
+
+
 def picture_paths(folder: Path, name: str) -> dict[str, Path]:
     return {key: folder / f"{PREFIX}{name}_{ending}.png" for key, ending in PICTURES.items()}
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
+from validate_layout.common.regions import Region
 from validate_layout.model.measurement import ALGORITHM_VERSION
 from validate_layout.model.request import Request
 from validate_layout.model.result import SCHEMA, Result
@@ -41,7 +42,7 @@ def load_result(path: Path) -> Result:
         ignore = (_followed(r, was_in, here.parent) if isinstance(r, str) else r for r in result.ignore)
         result = replace(result, **paths, ignore=tuple(ignore))
     if "mask_sha256" not in values:  # version 0.1 named its masks by path alone
-        masks = (Path(region) for region in result.ignore if isinstance(region, str))
+        masks = (region for region in ignored_regions(result) if isinstance(region, Path))
         result = replace(result, mask_sha256=tuple(files.hash_if_readable(mask) or "gone" for mask in masks))
     return replace(result, result_file=str(here))
 
@@ -85,6 +86,10 @@ def unchanged_pictures(result: Result) -> tuple[Path, Path]:
         if files.hash_if_readable(Path(path)) != content:
             raise InputError.about(path, "has changed or gone since it was measured; validate it again")
     return Path(result.reference), Path(result.render)
+
+
+def ignored_regions(result: Result) -> tuple[Region, ...]:
+    return tuple(Path(region) if isinstance(region, str) else region for region in result.ignore)
 
 
 def _followed(path: str, old_folder: Path, new_folder: Path) -> str:

@@ -74,8 +74,7 @@ def draw_findings(
 
 def _verified_inset(reference: Pixels, verified: Floats) -> Image.Image:
     """A small grey copy of the photo, tinted by the map, with a row for a title above and a key below."""
-    zoom = min(INSET[0] / reference.shape[1], INSET[1] / reference.shape[0])
-    size = max(1, round(zoom * reference.shape[1])), max(1, round(zoom * reference.shape[0]))
+    size = _size_within(reference, INSET)
     grey = cv2.cvtColor(cv2.resize(reference, size), cv2.COLOR_RGB2GRAY)[..., None]
     share = cv2.resize(verified, size, interpolation=cv2.INTER_NEAREST)[..., None]
     tint = np.where(np.isnan(share), PAPER, share * np.array(SAME) + (1 - share) * np.array(DIFFERENT))
@@ -86,6 +85,13 @@ def _verified_inset(reference: Pixels, verified: Floats) -> Image.Image:
         pen.text((left, size[1] + ROW + 5), label, colour, font)
         left += font.getlength(label) + 2 * MARGIN
     return inset
+
+
+def _size_within(picture: Pixels, frame: tuple[int, int]) -> tuple[int, int]:
+    """The largest size of the picture's own shape."""
+    height, width = picture.shape[:2]
+    zoom = min(frame[0] / width, frame[1] / height)
+    return max(1, round(zoom * width)), max(1, round(zoom * height))
 
 
 def _headline(result: Result) -> str:
@@ -100,9 +106,7 @@ def _render_panel(
     if result.alignment is None or result.framing.kind in ("unknown", "moved"):
         boxes = {element.name: element.render_box for element in result.elements}
         findings = tuple(replace(f, box=boxes.get(f.name or "") or f.box) for f in result.findings)
-        zoom = min(size[0] / render.shape[1], size[1] / render.shape[0])
-        own_shape = max(1, round(zoom * render.shape[1])), max(1, round(zoom * render.shape[0]))
-        return "Render (not aligned)", resized(render, own_shape), findings
+        return "Render (not aligned)", resized(render, _size_within(render, size)), findings
     pixels, covered = pulled_back(render, np.array(result.alignment), size)
     pixels[~covered] = OUT_OF_VIEW
     title = "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned"

@@ -38,7 +38,11 @@ def seen_findings(look: Look, question: Question) -> list[Finding]:
     found = [*_of_the_shell(look), *(f for change in look.changes if (f := _of_an_aspect(change, question)))]
     counted = [finding for finding in found if not _is_ignored(finding, question)]
     # Of equals, one that has a place comes before one about the whole room.
-    return sorted(counted, key=lambda finding: (-finding.severity, area(finding.box) > 0.9))
+    return sorted(counted, key=lambda finding: (-finding.severity, is_of_the_whole_room(finding)))
+
+
+def is_of_the_whole_room(finding: Finding) -> bool:
+    return area(finding.box) > 0.9
 
 
 def _is_ignored(finding: Finding, question: Question) -> bool:

@@ -1,9 +1,11 @@
 """What a look found, in a designer's words."""
 
 import re
+from collections.abc import Sequence
 
-from validate_layout.common.boxes import area, way
+from validate_layout.common.boxes import way
 from validate_layout.model.finding import DAMNING, Finding
+from validate_layout.verdict.seen import is_of_the_whole_room
 
 _ASPECT_CHANGED = {
     "floor": "The floor has changed",
@@ -50,7 +52,7 @@ def sentence(finding: Finding) -> str:
         return f"The reviewer's answer contradicts itself about the {finding.name}."
     if finding.kind == "artifact":
         return f"The {finding.name} is bent out of shape."
-    if finding.change == "replaced" and area(finding.box) > 0.9 and finding.element == "wall":
+    if finding.change == "replaced" and is_of_the_whole_room(finding) and finding.element == "wall":
         return "This is not the room in the photo."
     said = f"{finding.name} {_in_number(_predicate(finding), finding.name)}"
     if finding.severity < DAMNING and finding.change != "hidden":
@@ -61,13 +63,17 @@ def sentence(finding: Finding) -> str:
 def prompt_sentence(finding: Finding) -> str:
     if finding.what is not None or finding.kind == "artifact":
         return KEEP_ASPECT[finding.element or "artifact"]
-    if finding.name is None or area(finding.box) > 0.9:
+    if finding.name is None or is_of_the_whole_room(finding):
         return _KEEP_SHELL
     if finding.change == "added":
         return f"Do not add the {finding.name}; keep that place as it is in the photo."
     if finding.change in ("resized", "moved"):
         return f"Keep the {finding.name} at exactly its size and place in the photo."
     return f"Keep the {finding.name} exactly as in the photo."
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _predicate(finding: Finding) -> str:

@@ -51,6 +51,5 @@ def _new_uprights(render: TracedLines) -> tuple[float, Box]:
     )
     first = int(strips.argmax())
     inside = (column >= first) & (column < first + OPENING_WIDTH)
-    return float(strips[first]), bulk(render.centres, weight * inside) if strips[
-        first
-    ] > 20 else WHOLE_PICTURE
+    length = float(strips[first])
+    return length, bulk(render.centres, weight * inside) if length > 20 else WHOLE_PICTURE

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.transform import in_pixels, project, pulled_back
-from validate_layout.measure.field import resized
+from validate_layout.measure.field import grown, resized
 from validate_layout.measure.lines import SHORTEST_LINE, lengths
 from validate_layout.measure.study import Study, redrawn
 from validate_layout.measure.trimmings import label_mask
@@ -40,8 +39,8 @@ def overlay(reference: Study, render: Study, homography: Floats, ignore: Mask | 
         shared &= covered
     judged = shared
     if ignore is not None:
-        allowed = resized(ignore.astype(np.uint8) * 255, size)
-        judged = shared & (cv2.dilate(allowed, np.ones((2 * IGNORE_MARGIN + 1,) * 2, np.uint8)) < 128)
+        allowed = resized(ignore.astype(np.uint8) * 255, size) >= 128
+        judged = shared & ~grown(allowed, IGNORE_MARGIN)
     return Overlay(reference, render, shared, judged.astype(np.float32))
 
 

@@ -13,6 +13,7 @@ from validate_layout.model.result import Result
 from validate_layout.model.review import Look, Review
 from validate_layout.verdict.in_force import ignored_share, in_force, unseen_part
 from validate_layout.verdict.seen import MOSTLY, seen_findings
+from validate_layout.verdict.seen_words import listed
 
 ASPECT_WORDS = {
     "floor": "flooring",
@@ -68,10 +69,6 @@ def checked(result: Result, studio: str = "") -> Checked:
         *_limits(result, unseen),
     ]
     return Checked(badge, tone, " ".join(sentences), kept, unchanged, limits)
-
-
-def listed(words: Sequence[str], joint: str = "and") -> str:
-    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def _seen(

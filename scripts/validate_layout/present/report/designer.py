@@ -14,11 +14,12 @@ from validate_layout.common.report.album import Picture
 from validate_layout.common.report.page import without_folders, write_page
 from validate_layout.model.decisions import Decision, Decisions
 from validate_layout.model.result import Result, Unusable
-from validate_layout.present.report.checked import ASPECT_WORDS, checked, listed
+from validate_layout.present.report.checked import ASPECT_WORDS, checked
 from validate_layout.present.report.pictures import Pictures, Shown, tone_of
 from validate_layout.present.report.rooms import Letterhead, by_room, is_proposal, today
 from validate_layout.present.words import label_of, reviewer_of
 from validate_layout.verdict.decide import can_use_a_look
+from validate_layout.verdict.seen_words import listed
 
 FRAMINGS = {
     "reframed": "Framed differently: the slider shows only what both pictures share.",
