@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import read_text, reference_page, write_text
+from validate_layout.common.files import read_text, write_text
 from validate_layout.extras.plans.formats import SCHEMA, brief_record, parse_plan
 from validate_layout.extras.plans.model import Brief, Room
+from validate_layout.extras.shared.references import reference_page
 
 
 def prompt_for(brief: Brief) -> str:

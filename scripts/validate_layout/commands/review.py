@@ -112,7 +112,7 @@ def _is_result(path: Path) -> bool:
 
 def _side_job(result_path: Path) -> ModuleType | None:
     job = _SIDE_JOBS.get(str(_json_object(result_path).get("kind")))
-    return importlib.import_module(f"validate_layout.extras.{job}.review") if job else None
+    return importlib.import_module(f"validate_layout.extras.{job}.blind_look") if job else None
 
 
 def _review_side_job(job: ModuleType, args: argparse.Namespace, paths: list[Path]) -> int:

@@ -18,7 +18,6 @@ from typing import Any, BinaryIO, TypeVar
 
 from validate_layout.common.errors import InputError
 
-_PACKAGE = Path(__file__).resolve().parents[1]
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
 _PICTURE_SUFFIXES |= {".bmp", ".gif"}
 _ABANDONED_AFTER_SECONDS = 3600
@@ -217,12 +216,6 @@ def path_from_text(text: str) -> Path:
 def natural_key(name: str) -> list[int | str]:
     """Sorts `2.png` before `10.png`."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name))]
-
-
-def reference_page(name: str) -> str:
-    """A page of `references/`, which a wheel carries inside the package."""
-    packaged = _PACKAGE / "references" / name
-    return read_text(packaged if packaged.exists() else _PACKAGE.parents[1] / "references" / name)
 
 
 def cache_folder() -> Path:

@@ -23,7 +23,6 @@ __all__ = [
     "frames_warning",
     "is_picture_name",
     "open_picture",
-    "over_white",
     "picture_size",
     "read_photo",
     "read_stored",
@@ -103,14 +102,6 @@ def picture_size(source: Source | Path) -> tuple[int, int]:
 
 def frames_warning(name: str | Path, frames: int) -> str:
     return f"{name}: only frame 1 of {frames} was judged; save each frame as a picture of its own"
-
-
-def over_white(pixels: Pixels) -> Image.Image:
-    """Any pixel array as an RGB picture to show."""
-    image = Image.fromarray(np.ascontiguousarray(pixels))
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
-    return image.convert("RGB")
 
 
 def _upright_turn(image: Image.Image) -> Image.Transpose | None:

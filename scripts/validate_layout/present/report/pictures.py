@@ -9,10 +9,11 @@ from PIL import Image
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import WHOLE_PICTURE, Box, area, clipped
+from validate_layout.common.errors import InputError
+from validate_layout.common.files import content_hash
 from validate_layout.common.pictures import read_photo
 from validate_layout.common.report.album import WIDEST, Album, Picture, fitted
 from validate_layout.common.report.viewer import Mark, Overlay, Side, Viewer, edge_view
-from validate_layout.common.side_packet import require_unchanged
 from validate_layout.look.views import carried, trusted_alignment
 from validate_layout.measure.align.transform import from_box, project, pulled_back
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
@@ -89,7 +90,8 @@ class Pictures:
 def measured_picture(result: Result, role: str) -> Image.Image:
     """The "reference" or the "render". Refuses a file that has changed since."""
     path = Path(getattr(result, role))
-    require_unchanged(path, getattr(result, f"{role}_sha256"))
+    if content_hash(path) != getattr(result, f"{role}_sha256"):
+        raise InputError.about(path, "has changed since it was measured; measure and review it again")
     return Image.fromarray(read_photo(path).pixels)
 
 

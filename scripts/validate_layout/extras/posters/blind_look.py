@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from validate_layout.common import console, files, side_packet
+from validate_layout.common import console, files
 from validate_layout.common.answers import read_answer
 from validate_layout.common.errors import InputError
 from validate_layout.common.outputs import guard_outputs
@@ -16,15 +16,16 @@ from validate_layout.extras.posters.backdrop import read_background
 from validate_layout.extras.posters.drawing import mockup
 from validate_layout.extras.posters.model import AESTHETICS
 from validate_layout.extras.posters.summary import judged_line
+from validate_layout.extras.shared import packets
 
 _PAGE = "poster-review.md"
 
 
-def make_packet(result_path: Path) -> side_packet.Packet:
+def make_packet(result_path: Path) -> packets.Packet:
     result, layout = saved.load(result_path)
     for name, expected in result["hashes"].items():
-        side_packet.require_unchanged(getattr(layout, name), expected)
-    prompt = side_packet.prompt_from_page(_PAGE, "Prompt")
+        packets.require_unchanged(getattr(layout, name), expected)
+    prompt = packets.prompt_from_page(_PAGE, "Prompt")
     if layout.poster:
         path, pixels = layout.poster, read_stored(layout.poster)
         if (frames := frame_count(path)) > 1:
@@ -35,17 +36,15 @@ def make_packet(result_path: Path) -> side_packet.Packet:
         pixels = mockup(layout, read_background(layout.background) if layout.background else None)
         guard_outputs({"the mock-up": path}, [layout.background])
         write_png(path, pixels)
-        prompt += "\n" + side_packet.prompt_from_page(_PAGE, "Added for a mock-up")
+        prompt += "\n" + packets.prompt_from_page(_PAGE, "Added for a mock-up")
     # The key keeps the fingerprint, so that an answer can't land on a layout that was edited since.
-    return side_packet.make_packet(
-        result_path, [side_packet.Picture(result["fingerprint"], path, pixels)], prompt
-    )
+    return packets.make_packet(result_path, [packets.Picture(result["fingerprint"], path, pixels)], prompt)
 
 
 def record(result_path: Path, answer_path: Path) -> dict[str, Any]:
     result, layout = saved.load(result_path)
     answer = read_answer(answer_path)
-    if result["fingerprint"] not in side_packet.open_key(result_path, answer, answer_path).roles.values():
+    if result["fingerprint"] not in packets.open_key(result_path, answer, answer_path).roles.values():
         raise InputError.about(
             result_path, "its layout has changed since the packet was made; make a new one"
         )

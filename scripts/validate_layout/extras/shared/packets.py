@@ -24,6 +24,7 @@ from validate_layout.common.arrays import Pixels
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import resolved
+from validate_layout.extras.shared.references import reference_page
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def make_packet(
     places: Sequence[Place] = (),
 ) -> Packet:
     """Write a packet to a new temporary folder, and its key beside the result."""
-    from validate_layout.common import side_packet_sheets
+    from validate_layout.extras.shared import packet_sheets
 
     folder, chance = Path(tempfile.mkdtemp(prefix="look-")), random.Random()
     order = dict(
@@ -91,9 +92,9 @@ def make_packet(
         {label: (pictures[index].pixels, place.boxes[index]) for label, index in order.items()}
         for place in shuffled
     ]
-    for number, sheet in enumerate(side_packet_sheets.place_sheets(rows), start=1):
+    for number, sheet in enumerate(packet_sheets.place_sheets(rows), start=1):
         sheets[f"places-{number}"] = sheet
-    written = tuple(side_packet_sheets.save(folder, name, pixels) for name, pixels in sheets.items())
+    written = tuple(packet_sheets.save(folder, name, pixels) for name, pixels in sheets.items())
 
     key = Key(
         id=f"{chance.getrandbits(32):08x}",
@@ -111,7 +112,7 @@ def make_packet(
 
 def prompt_from_page(name: str, heading: str) -> str:
     """The text under one `## heading` of a page in `references/`, up to the next such heading."""
-    _, found, rest = files.reference_page(name).partition(f"\n## {heading}\n")
+    _, found, rest = reference_page(name).partition(f"\n## {heading}\n")
     if not found:
         raise InputError.about(f"references/{name}", f"has no section '{heading}'; install the skill again")
     return rest.split("\n## ")[0].strip() + "\n"

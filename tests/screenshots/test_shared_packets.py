@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from validate_layout.common import side_packet as packets
 from validate_layout.common.answers import parse_answer
 from validate_layout.common.errors import InputError
-from validate_layout.common.side_packet import Picture, Place
+from validate_layout.extras.shared import packets
+from validate_layout.extras.shared.packets import Picture, Place
 
 COLOURS = {"old": (200, 0, 0), "new": (0, 0, 200)}
 

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from validate_layout.common import console, files, side_packet
+from validate_layout.common import console, files
 from validate_layout.common.answers import read_answer
 from validate_layout.common.pictures import read_stored
 from validate_layout.extras.screenshots.artifacts import over_checks, region_views
 from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.regions import MINOR_KINDS, Region
 from validate_layout.extras.screenshots.results import Result
+from validate_layout.extras.shared import packets
 
 _PLACES = 9
 _PLACE_NUMBER = re.compile(r"\s*(?:place)?[\s#]*0*(\d+)(?:\.0*)?\s*", re.IGNORECASE)  # 1, "1" or "Place 1"
@@ -69,7 +70,7 @@ class _Answer(_Choice):
     differences: list[_Difference] = []
 
 
-def make_packet(result_path: Path) -> side_packet.Packet:
+def make_packet(result_path: Path) -> packets.Packet:
     saved = files.convert(files.read_json(result_path), _Saved, f"{result_path}: damaged, so compare again")
     common = Box(0, 0, saved.dimensions.width, saved.dimensions.height)
     regions = [Region(each.kind, Box(*each.box), 0, "", each.offset) for each in saved.regions[:_PLACES]]
@@ -78,19 +79,19 @@ def make_packet(result_path: Path) -> side_packet.Packet:
     pictures = []
     for side, role in _ROLES.items():
         path = result_path.resolve().parent / getattr(saved, side)
-        side_packet.require_unchanged(path, getattr(saved.hashes, side))
-        pictures.append(side_packet.Picture(role, path, over_checks(read_stored(path))))
+        packets.require_unchanged(path, getattr(saved.hashes, side))
+        pictures.append(packets.Picture(role, path, over_checks(read_stored(path))))
     frames = [Box.frame(picture.pixels) for picture in pictures]
-    places = [side_packet.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
+    places = [packets.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
     target = f"What it should show: {saved.target}" if saved.target else _NO_TARGET
-    prompt = side_packet.prompt_from_page("screenshot-review.md", "Prompt")
+    prompt = packets.prompt_from_page("screenshot-review.md", "Prompt")
     prompt = prompt.replace("$target", target.replace("$", "$$"))
-    return side_packet.make_packet(result_path, pictures, prompt, places=places)
+    return packets.make_packet(result_path, pictures, prompt, places=places)
 
 
 def record(result_path: Path, answer_path: Path) -> Result:
     result, given = files.read_json(result_path), read_answer(answer_path)
-    key = side_packet.open_key(result_path, given, answer_path)
+    key = packets.open_key(result_path, given, answer_path)
     answer = files.convert(given, _Answer, answer_path)
     verdicts = {label.lower(): f"{role}_less_wrong" for label, role in key.roles.items()}
     verdicts |= {"neither": "both_wrong", "unclear": "unclear"}

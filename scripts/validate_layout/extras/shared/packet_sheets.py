@@ -12,7 +12,6 @@ from PIL import Image, ImageDraw, ImageFont
 from validate_layout.common import files
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.boxes import Box
-from validate_layout.common.pictures import over_white
 
 Row: TypeAlias = Mapping[str, tuple[Pixels, Box]]  # label -> a picture and the place on it
 
@@ -34,13 +33,21 @@ def place_sheets(rows: Sequence[Row]) -> list[Pixels]:
 
 def save(folder: Path, name: str, pixels: Pixels) -> Path:
     """Written from bare pixels, so that none of a source's metadata comes along."""
-    image = over_white(pixels)
+    image = _over_white(pixels)
     image.thumbnail((LONG_SIDE, LONG_SIDE), Image.Resampling.LANCZOS)
     data = io.BytesIO()
     image.save(data, "PNG", compress_level=3)
     path = folder / f"{name}.png"
     files.write_bytes(path, data.getvalue())
     return path
+
+
+def _over_white(pixels: Pixels) -> Image.Image:
+    """Any pixel array as an RGB picture to show."""
+    image = Image.fromarray(np.ascontiguousarray(pixels))
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    return image.convert("RGB")
 
 
 def _sheet(rows: Sequence[Row], first_number: int) -> Pixels:
@@ -62,7 +69,7 @@ def _enlarged(pixels: Pixels, box: Box) -> Image.Image:
     height, width = pixels.shape[:2]
     left, right = _span(box[0], box[2], width)
     top, bottom = _span(box[1], box[3], height)
-    crop = over_white(pixels[top:bottom, left:right])
+    crop = _over_white(pixels[top:bottom, left:right])
     zoom = min(CELL[0] / crop.width, CELL[1] / crop.height)
     size = (max(1, round(crop.width * zoom)), max(1, round(crop.height * zoom)))
     return crop.resize(size, Image.Resampling.BICUBIC)

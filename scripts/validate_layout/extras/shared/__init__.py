@@ -1,0 +1,1 @@
+"""What several side jobs use, and the rooms do not."""
