@@ -1,5 +1,6 @@
 """A picture's pixels, in two ways: a photo as a viewer shows it, and the values as stored."""
 
+import hashlib
 import io
 import math
 from collections.abc import Callable
@@ -24,6 +25,7 @@ __all__ = [
     "is_picture_name",
     "open_picture",
     "picture_size",
+    "pixels_sha256",
     "read_photo",
     "read_stored",
     "write_png",
@@ -47,7 +49,7 @@ _UPRIGHT = {
 @dataclass(frozen=True)
 class Photo:
     pixels: Pixels  # RGB
-    warnings: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()  # warnings, without the picture's name
     frames: int = 1  # of an animation, or pages; `pixels` are the first
 
 
@@ -55,7 +57,7 @@ def read_photo(source: Source | Path) -> Photo:
     """Upright, in sRGB, with any transparency laid over white."""
     source = source_of(source, "the picture")
     name, frames = source.name, frame_count(source)
-    remarks = [frames_warning(name, frames)] if frames > 1 else []
+    remarks = [_only_the_first(frames)] if frames > 1 else []
     with opened(source) as image:
         width, height = image.size
         if min(width, height) < MIN_PHOTO_SIDE:
@@ -64,13 +66,13 @@ def read_photo(source: Source | Path) -> Photo:
         factor = math.ceil(math.sqrt(width * height / MAX_PHOTO_PIXELS))
         if factor > 1:
             image.draft(None, (width // factor, height // factor))  # a JPEG then decodes smaller
-            remarks.append(f"{name}: over 50 megapixels, so it was reduced to 1/{factor} of its width")
+            remarks.append(f"over 50 megapixels, so it was reduced to 1/{factor} of its width")
         load(image)
         try:
             to_srgb = _srgb_converter(image)
         except (OSError, ValueError):
             to_srgb = None
-            remarks.append(f"{name}: its colour profile is unusable, so sRGB was assumed")
+            remarks.append("its colour profile is unusable, so sRGB was assumed")
         turn = _upright_turn(image)
         remaining = math.ceil(math.sqrt(image.width * image.height / MAX_PHOTO_PIXELS))
         pixels = _gather(image, lambda strip: _as_seen(strip, to_srgb), 3, remaining)
@@ -101,7 +103,17 @@ def picture_size(source: Source | Path) -> tuple[int, int]:
 
 
 def frames_warning(name: str | Path, frames: int) -> str:
-    return f"{name}: only frame 1 of {frames} was judged; save each frame as a picture of its own"
+    return f"{name}: {_only_the_first(frames)}"
+
+
+def _only_the_first(frames: int) -> str:
+    return f"only frame 1 of {frames} was judged; save each frame as a picture of its own"
+
+
+def pixels_sha256(pixels: Pixels) -> str:
+    digest = hashlib.sha256(repr(pixels.shape).encode())
+    digest.update(np.ascontiguousarray(pixels).data)
+    return digest.hexdigest()
 
 
 def _upright_turn(image: Image.Image) -> Image.Transpose | None:

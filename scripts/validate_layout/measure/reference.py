@@ -3,10 +3,10 @@
 import threading
 from collections import OrderedDict
 
-from validate_layout.common.pictures import Photo, read_photo
+from validate_layout.common.pictures import Photo, pixels_sha256, read_photo
 from validate_layout.common.sources import Source
 from validate_layout.measure.classic import Layers, layers
-from validate_layout.measure.pair import Study, study
+from validate_layout.measure.study import Study, study
 
 _MOST_ROOMS = 4
 _MOST_PIXELS = 25_000_000  # of the rooms kept beside the one in use
@@ -20,6 +20,7 @@ class Reference:
         self._photo: Photo | None = None
         self._study: Study | None = None
         self._layers: Layers | None = None
+        self._pixels_sha256 = ""
         self._reading, self._studying, self._layering = (threading.Lock() for _ in range(3))
 
     def photo(self) -> Photo:
@@ -31,6 +32,10 @@ class Reference:
         with self._studying:
             self._study = self._study or study(self.photo().pixels)
             return self._study
+
+    def pixels_sha256(self) -> str:
+        self._pixels_sha256 = self._pixels_sha256 or pixels_sha256(self.photo().pixels)
+        return self._pixels_sha256
 
     def layers(self, size: tuple[int, int]) -> Layers:
         with self._layering:

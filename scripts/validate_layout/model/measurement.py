@@ -1,22 +1,31 @@
-"""The values that a measurement is made of. Positions are fractions of a picture's width and height."""
+"""What measuring found in one pair. It knows no question and no file name, so it is stored by content.
+
+Positions are fractions of a file's width and height.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import Box
-from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding, Side
+from validate_layout.common.boxes import WHOLE_PICTURE, Box
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
+Row: TypeAlias = tuple[float, float, float]
+Matrix: TypeAlias = tuple[Row, Row, Row]
+Input: TypeAlias = Literal["reference", "render", "reference_depth", "render_depth"]
 
-ALGORITHM_VERSION = 5  # raise it when a pair can get another measurement, so that saved results are redone
+ALGORITHM_VERSION = 6  # raise it when a pair can get another measurement, so that saved ones are redone
 
 # The scores that one doubtful and one damning finding leave.
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
+
+# These say that the file is no single, finished picture of the room, which no look can put right.
+NOT_A_RENDER = ("blank", "mirrored", "collage", "several_frames", "control_map", "unfilled_patch")
+
+IDENTITY: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
 class Framing(Struct, frozen=True):
@@ -25,28 +34,36 @@ class Framing(Struct, frozen=True):
     visible_share: float  # of the reference, inside the render
 
 
-@dataclass(frozen=True)
-class LeftOut:
-    """Something in a file that is no part of the room."""
+class Remark(Struct, frozen=True):
+    """A warning about one input. Whoever shows it puts the input's name before it."""
 
-    side: Side
-    what: Literal["border", "label"]
-    box: Box  # in fractions of that file: the label, or what lies inside the border
+    about: Input
+    text: str
 
 
-@dataclass(frozen=True)
-class Measurement:
-    score: float  # 0 to 1: how likely it is that the room was kept
-    framing: Framing
-    findings: tuple[Finding, ...]  # worst first, and without their text
-    homography: Floats  # 3 x 3, from fractions of the reference to fractions of the render
+class Measurement(Struct, frozen=True, kw_only=True):
+    reference_sha256: str = ""  # of the files
+    render_sha256: str = ""
+    reference_pixels: str = ""  # SHA-256 of the decoded pixels, which edited metadata leaves alone
+    render_pixels: str = ""
+    reference_content: Box = WHOLE_PICTURE  # what lies inside any border, bars or toolbars
+    render_content: Box = WHOLE_PICTURE
+    holes: tuple[Box, ...] = ()  # where the reference is transparent
+
+    framing: Framing = Framing("unknown", 1.0, 1.0)
+    alignment: Matrix = IDENTITY  # from the reference to the render
     # How far lines that did not change still lie apart, as a share of the width. None without an alignment.
     drift: float | None = None
-    verified_share: float | None = None  # of the walls and the ceiling, seen to be the same
-    # Over the whole reference, at any size: 1 where it was seen to be the same, NaN where not compared.
-    verified: Floats | None = None
     unedited: bool = False  # the render is only the photo again
-    left_out: tuple[LeftOut, ...] = ()
+    # Every doubt that a question could need, without its text. `verdict.measured` chooses among them.
+    findings: tuple[Finding, ...] = ()
+    verified: tuple[tuple[float | None, ...], ...] | None = None
+
+    ssim: float = 0.0
+    edge_iou: float = 0.0
+    changed_share: float = 0.0
+    depth_ssim: float | None = None  # None without usable maps
+    remarks: tuple[Remark, ...] = ()
 
 
 def verdict_of(score: float) -> Verdict:

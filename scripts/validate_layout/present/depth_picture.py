@@ -1,14 +1,17 @@
 """The depth picture: both maps on one scale, and where the render is nearer or farther."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.measure.depth.comparison import compare_depth
-from validate_layout.measure.depth.pair import SIZE, DepthPair, pair_up
+from validate_layout.measure.depth.registration import SIZE, DepthPair, pair_up
 from validate_layout.measure.depth.values import DepthMap, ranks
 from validate_layout.measure.field import resized, size_with_area
+from validate_layout.model.finding import Finding
 from validate_layout.model.measurement import Measurement
 from validate_layout.verdict.findings_picture import INK, MARGIN, OUT_OF_VIEW, PAPER, ROW, marked
 
@@ -18,18 +21,20 @@ FULL_COLOUR = 0.2  # of the room's depth
 LEGEND = "Bright is near. Orange: nearer in the render. Blue: farther. Grey: not compared."
 
 
-def draw_depth(reference: DepthMap, render: DepthMap, measurement: Measurement) -> Pixels:
+def draw_depth(
+    reference: DepthMap, render: DepthMap, measurement: Measurement, findings: Sequence[Finding]
+) -> Pixels:
     """The findings carry the same numbers as in the findings picture."""
     size = size_with_area(reference.nearness.shape[1], reference.nearness.shape[0], PANEL_SIDE)
     aligned = measurement.framing.kind != "unknown"
-    pair = pair_up(reference, render, measurement.homography, None) if aligned else None
+    pair = pair_up(reference, render, np.array(measurement.alignment), None) if aligned else None
     font = ImageFont.load_default(18)
     if pair is None:
         titles = ["Reference depth", "Render depth (not aligned)"]
         panels = [Image.fromarray(_coloured(ranks(resized(d.nearness, size)))) for d in (reference, render)]
     else:
         titles = ["Reference depth", "Render depth, aligned", "Difference"]
-        panels = [marked(pixels, measurement.findings, font) for pixels in _compared(pair, size)]
+        panels = [marked(pixels, tuple(findings), font) for pixels in _compared(pair, size)]
     width = max(len(panels) * (size[0] + MARGIN), int(font.getlength(LEGEND)) + MARGIN) + MARGIN
     page = Image.new("RGB", (width, size[1] + 2 * (ROW + MARGIN)), PAPER)
     pen = ImageDraw.Draw(page)

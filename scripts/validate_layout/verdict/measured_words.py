@@ -2,7 +2,6 @@
 
 from validate_layout.common.boxes import WHOLE_PICTURE, place, way
 from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import LeftOut
 
 _SHAPES = {
     None: "An outline",
@@ -71,6 +70,9 @@ def sentence(finding: Finding) -> str:
             return f"{finding.share or 0:.0%} of the render lies outside the photo, and can't be checked."
         case "out_of_view":
             return f"{finding.share or 0:.0%} of the reference is out of view in the render."
+        case "several_frames":
+            picture = "photo" if finding.side == "reference" else "render"
+            return f"The {picture} has several frames or pages, and only the first was judged."
         case "too_little_structure":
             return f"The {finding.side} shows too few straight edges of the room to judge by."
         case "lines_differ" if finding.box == WHOLE_PICTURE:
@@ -90,13 +92,6 @@ def sentence(finding: Finding) -> str:
     hedge = " It may be furniture or decoration." * (finding.severity < DOUBTFUL)
     remark = _DEPTH_REMARKS.get(finding.depth_shows, hedge)
     return f"{_SHAPES[finding.shape]} {where} {_change(finding)}.{remark}"
-
-
-def warning(left_out: LeftOut, picture: str) -> str:
-    if left_out.what == "border":
-        return f"{picture}: has a border, bars or toolbars, which were left out"
-    _, top, _, bottom = left_out.box
-    return f"{picture}: has lettering at the {'top' if top + bottom < 1 else 'bottom'}, which was left out"
 
 
 def _change(finding: Finding) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.align.transform import pulled_back
-from validate_layout.measure.depth.pair import SIZE, DepthPair
+from validate_layout.measure.depth.registration import SIZE, DepthPair
 from validate_layout.measure.field import grown, resized
 from validate_layout.measure.study import Study
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
 from validate_layout.measure.depth.appearance import Appearance, same_edges
-from validate_layout.measure.depth.pair import SIZE, DepthPair
+from validate_layout.measure.depth.registration import SIZE, DepthPair
 from validate_layout.measure.depth.walls import Walls, find_walls
 from validate_layout.measure.field import blur
 from validate_layout.model.finding import DAMNING, Side

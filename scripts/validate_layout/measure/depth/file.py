@@ -34,8 +34,7 @@ def read_depth(source: Source | Path, near: Near | None = None) -> DepthMap:
         raise InputError.about(name, f"not a depth map: {error}") from None
     if roughness(depth) > ROUGHEST:
         raise InputError.about(name, "not a depth map: it has the texture of a photo, a drawing or noise")
-    doubt = f"{name}: can't tell which end is near, so {depth.near} was assumed; set --depth-near high|low"
-    return replace(depth, encoding=encoding, warnings=(doubt,) if depth.ambiguous else ())
+    return replace(depth, encoding=encoding)
 
 
 def _stored_values(source: Source) -> Floats:

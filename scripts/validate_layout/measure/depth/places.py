@@ -8,7 +8,7 @@ from validate_layout.common.arrays import Mask
 from validate_layout.common.boxes import Box
 from validate_layout.measure.depth.appearance import folded
 from validate_layout.measure.depth.comparison import DepthComparison, DepthSide
-from validate_layout.measure.depth.pair import SIZE
+from validate_layout.measure.depth.registration import SIZE
 from validate_layout.measure.field import grown
 
 UPPER = 0.6  # of a place's height: sofas and beds stand before the rest in any room

@@ -15,7 +15,7 @@ from validate_layout.measure.depth.comparison import (
     DepthSide,
     regions,
 )
-from validate_layout.measure.depth.pair import SIZE, slopes
+from validate_layout.measure.depth.registration import SIZE, slopes
 from validate_layout.measure.depth.walls import UPRIGHT
 from validate_layout.model.finding import LIKELY, DepthSign, Finding
 

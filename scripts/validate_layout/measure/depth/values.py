@@ -23,7 +23,6 @@ class DepthMap:
     near: Near  # the end of the stored values that is near
     ambiguous: bool = False  # `near` is a guess
     encoding: str = "array"
-    warnings: tuple[str, ...] = ()
 
 
 def depth_map(values: Floats, near: Near | None = None) -> DepthMap:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.measure.depth.pair import SIZE, local_mean, slopes
+from validate_layout.measure.depth.registration import SIZE, local_mean, slopes
 
 UPRIGHT = 0.9  # a wall's slope down the picture is less than this; a ceiling's is about 3
 _RUN = 3  # rows of wall that end the ceiling

@@ -9,8 +9,8 @@ from validate_layout.measure.depth.comparison import CERTAIN, compare_depth
 from validate_layout.measure.depth.doubts import STRUCTURE, reconsidered
 from validate_layout.measure.depth.furniture import moved_furniture
 from validate_layout.measure.depth.openings import openings_in_depth
-from validate_layout.measure.depth.pair import pair_up
 from validate_layout.measure.depth.planes import moved_planes, shell_agrees
+from validate_layout.measure.depth.registration import pair_up
 from validate_layout.measure.depth.values import DepthMap
 from validate_layout.measure.study import Study
 from validate_layout.model.finding import DOUBTFUL, Finding, joint_severity

@@ -1,0 +1,67 @@
+"""Measuring's own opinion of a pair, under a question. It is derived each time, and needs no NumPy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from validate_layout.common.boxes import WHOLE_PICTURE, same_place
+from validate_layout.model.finding import DAMNING, DOUBTFUL, NOTED, Finding
+from validate_layout.model.measurement import PASS_ABOVE, Measurement, Verdict, verdict_of, worst_first
+from validate_layout.model.region import Region
+from validate_layout.verdict.measured_words import sentence
+
+# These say where too little was seen to be the same, and not what changed.
+VAGUE = ("lines_differ", "unexplained_change")
+UNSCORED = ("hidden", "several_frames")
+FAINT = 0.1
+MOST_FINDINGS, MOST_LEADS = 6, 3
+
+
+@dataclass(frozen=True)
+class Opinion:
+    score: float  # 0 to 1: how likely it is that the room was kept
+    verdict: Verdict
+    findings: tuple[Finding, ...]  # those worth telling, worst first, with their text
+    verified_share: float | None  # of the walls and the ceiling, seen to be the same
+
+
+def measured_opinion(measurement: Measurement, ignored: Region, *, keep_furniture: bool) -> Opinion:
+    findings = [f for f in measurement.findings if f.box == WHOLE_PICTURE or not ignored.holds(f.box)]
+    notes = []
+    if not keep_furniture:
+        moves = [f for f in findings if f.kind == "furniture_moved"]
+        notes = [replace(f, severity=NOTED) for f in moves if f.severity >= DAMNING]
+        findings = [f for f in findings if f not in moves]
+    # The worst doubt decides. Every restyle raises a few slight ones, and together they prove nothing.
+    score = 1 - max((f.severity for f in findings if f.kind not in UNSCORED), default=0.0) ** 2
+    told = tuple(replace(f, text=sentence(f)) for f in _worth_telling([*findings, *notes], score))
+    cells = [cell for row in verified_map(measurement, ignored) or () for cell in row if cell is not None]
+    return Opinion(
+        round(score, 4), verdict_of(score), told, round(sum(cells) / len(cells), 3) if cells else None
+    )
+
+
+def verified_map(measurement: Measurement, ignored: Region) -> list[list[float | None]] | None:
+    """Rows of cells over the whole photo: 1 where it was seen to be the same, None where not compared."""
+    return [list(row) for row in measurement.verified] if measurement.verified else None
+
+
+def _worth_telling(findings: Sequence[Finding], score: float) -> tuple[Finding, ...]:
+    """Worst first, and each place once."""
+    # Where a render does not pass and no place is to blame, faint leads help whoever looks next.
+    is_placed = any(f.severity >= DOUBTFUL and f.kind != "lines_differ" for f in findings)
+    leads = 0 if score > PASS_ABOVE or is_placed else MOST_LEADS
+    told: list[Finding] = []
+    # A finding that says what changed stands for the vaguer ones at its place, unless they are much graver.
+    for finding in sorted(findings, key=lambda f: -f.severity * (0.7 if f.kind in VAGUE else 1)):
+        least = DOUBTFUL if finding.box == WHOLE_PICTURE else FAINT if len(told) < leads else NOTED
+        if finding.severity >= least and not any(_repeats(finding, other) for other in told):
+            told.append(finding)
+    return worst_first(told)[:MOST_FINDINGS]
+
+
+def _repeats(finding: Finding, told: Finding) -> bool:
+    if WHOLE_PICTURE in (finding.box, told.box) or finding.severity >= DOUBTFUL > told.severity:
+        return False
+    return same_place(finding.box, told.box)
