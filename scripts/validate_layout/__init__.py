@@ -5,17 +5,18 @@ import sys
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from validate_layout.common.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from validate_layout.check import check
     from validate_layout.common.errors import InputError
     from validate_layout.model.finding import Finding
+    from validate_layout.model.look import Element
     from validate_layout.model.profile import Profile
     from validate_layout.model.result import Result
-    from validate_layout.model.review import Element
     from validate_layout.run.function import validate_layout
     from validate_layout.verdict.ssim import get_recommendation, interpret_ssim
 
-__version__ = "0.2.0"
 __all__ = [
     "Element",
     "Finding",
@@ -30,7 +31,7 @@ __all__ = [
 
 # Loaded on first use, so that `--help`, preflight and the hook start at once.
 _HOMES = {
-    "Element": "model.review",
+    "Element": "model.look",
     "Finding": "model.finding",
     "InputError": "common.errors",
     "Profile": "model.profile",

@@ -15,6 +15,7 @@ from validate_layout import __version__
 from validate_layout.common import console, dependencies, machine
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.files import is_picture_name
+from validate_layout.common.sources import is_url
 
 COMMANDS = {
     "validate": "judge renders against the room's photo",
@@ -52,7 +53,6 @@ def _route(argv: Sequence[str] | None, *first: str) -> int:
     name, arguments = (name, words[1:]) if name in COMMANDS else ("validate", words)
     if argv is None:  # the process is ours
         dependencies.switch_if_needed(words)
-        _restart_if_names_are_ascii()
         if name == "validate":
             machine.tune_for_pictures()
     try:
@@ -71,13 +71,25 @@ def _run_command(name: str, arguments: Sequence[str]) -> int:
     command = importlib.import_module(f"validate_layout.commands.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(prog=f"validate-layout {name}", description=command.__doc__)
     command.add_arguments(parser)
-    return command.run(_parse(parser, arguments))
+    typed: list[str] = []
+
+    def as_path(word: str) -> Path:
+        typed.append(word)
+        return Path(word)
+
+    parser.register("type", Path, as_path)  # type: ignore[arg-type]
+    args = _parse(parser, arguments)
+    for word in typed if name != "preflight" else ():
+        _check_path(word)
+    return command.run(args)
 
 
-def _restart_if_names_are_ascii() -> None:
-    """Under an ASCII locale, Python garbles `café.jpg` in all that we write. Its UTF-8 mode doesn't."""
-    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions and hasattr(sys, "orig_argv"):
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+def _check_path(word: str) -> None:
+    """As a `Path`, an empty word would be the current folder, and a URL a file that is missing."""
+    if not word.strip():
+        raise InputError("a file's name is empty; is a shell variable not set?")
+    if is_url(word):
+        raise InputError.about(word[:200], "is a URL, which is not opened; download it, and name the file")
 
 
 def _guarded(work: Callable[[], int]) -> int:
@@ -112,9 +124,8 @@ def _report(problem: str) -> None:
 
 def _parse(parser: argparse.ArgumentParser, argv: Sequence[str]) -> argparse.Namespace:
     """File names may follow options, except where argparse can't do that: with subcommands."""
-    words = sys.argv[1:] if argv is None else argv
     # `-v2.jpg` is a picture, not an option.
-    argv = [f"./{word}" if re.match(r"-(?!-)", word) and is_picture_name(word) else word for word in words]
+    argv = [f"./{word}" if re.match(r"-(?!-)", word) and is_picture_name(word) else word for word in argv]
     try:
         return parser.parse_intermixed_args(argv)
     except TypeError:

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.present.notes_entry import entry_key, entry_text
+    from validate_layout.present.notes_entry import entry_text
     from validate_layout.present.words import label_of
     from validate_layout.store.notes import NotesFile
 
@@ -45,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
     for result in results:
         is_outdated = newest[result.id, result.render] is not result
         added = notes.append(
-            entry_key(result), entry_text(result, notes.path.parent), is_outdated=is_outdated
+            result.entry or result.render_sha256[:20],
+            entry_text(result, notes.path.parent),
+            is_outdated=is_outdated,
         )
         if args.json:
             console.emit({"id": result.id or label_of(result), "notes": str(notes.path), "added": added})
@@ -57,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _results(path: Path) -> "list[Result]":
-    from validate_layout.store.results import load_result, result_from_json
+    from validate_layout.store.exports import load_result, result_from_json
 
     try:
         lines = [parse_json(line, path) for line in read_text(path).split("\n") if line.strip()]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError, describe
-from validate_layout.common.fal import HOW_TO_SET_KEY, Account, add_fal_options
+from validate_layout.common.fal import FAL, HOW_TO_SET_KEY, Account, add_fal_options
 from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.run.depth.finder import DepthFinder
-from validate_layout.store.project import Project, find_project, project_around
+from validate_layout.store.project import Project, find_project, project_around, require_online
 from validate_layout.store.renders import without_our_files
 
 
@@ -40,8 +40,10 @@ def run(args: argparse.Namespace) -> int:
     wishes = _wishes(args)
     status = console.EXIT_OK
     with Account(offline=args.offline, max_calls=args.max_fetches) as account:
-        finder = DepthFinder(account, args.depth_model)
-        for wish, (found, warnings) in work_ahead(lambda wish: _attempt(finder, wish), wishes):
+        if account.online:
+            account.expect(FAL)
+        finders = [DepthFinder(each, args.depth_model) for each in (account, Account(offline=True))]
+        for wish, (found, warnings) in work_ahead(lambda wish: _attempt(wish, *finders), wishes):
             for warning in warnings:
                 console.warn(warning)
             if "error" in found:
@@ -95,8 +97,13 @@ def _wish(image: Path, project: Project | None, out: Path | None) -> Wish:
     return Wish(image, None, project)
 
 
-def _attempt(finder: DepthFinder, wish: Wish) -> tuple[dict[str, str], list[str]]:
+def _attempt(wish: Wish, finder: DepthFinder, at_hand: DepthFinder) -> tuple[dict[str, str], list[str]]:
     warnings: list[str] = []
+    why_not = f"{HOW_TO_SET_KEY}, without --offline"
+    try:
+        require_online(wish.project, [wish.image])
+    except InputError as error:
+        finder, why_not = at_hand, str(error)
     try:
         if not wish.image.is_file():
             raise InputError.about(
@@ -108,7 +115,7 @@ def _attempt(finder: DepthFinder, wish: Wish) -> tuple[dict[str, str], list[str]
             endpoint = _endpoint(finder, wish, warnings)
             depth = finder.map_of(wish.image, endpoint, wish.slot)
         if depth is None:
-            raise InputError.about(wish.image, f"no depth map at hand; {HOW_TO_SET_KEY}, without --offline")
+            raise InputError.about(wish.image, f"no depth map at hand; {why_not}")
     except (InputError, OSError) as error:
         return {"error": describe(error)}, warnings
     return {"depth": str(depth), "endpoint": endpoint}, warnings

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal import DEFAULT_MAX_CALLS, Account
+from validate_layout.common.fal import DEFAULT_MAX_CALLS, FAL, Account
 from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders
 from validate_layout.store.project import find_project
@@ -54,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
         )
     elif args.inpaint:
         with Account(offline=args.offline, max_calls=args.max_fetches) as account:
+            account.expect(FAL)
             try:
                 fixed = fix(args.result, out, account, args.seed)
             finally:

@@ -38,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "words",
         nargs="*",
+        type=Path,
         metavar="FILE",
         help="diff_NAME_result.json files; answers, or - for standard input",
     )
@@ -59,14 +60,14 @@ def run(args: argparse.Namespace) -> int:
     if args.decisions:
         if args.step != "decide" or args.reason is not None:
             raise InputError("--from goes with decide, and its file holds the verdicts and the reasons")
-        return _steps(args).decide_from(args.decisions, [Path(word) for word in args.words], args.root)
+        return _steps(args).decide_from(args.decisions, args.words, args.root)
     words = list(args.words)
-    verdict = words.pop().upper() if args.step == "decide" and words else ""
+    verdict = str(words.pop()).upper() if args.step == "decide" and words else ""
     if args.step == "decide" and (verdict not in ("PASS", "FAIL") or args.reason is None):
         raise InputError("decide takes the results, then pass or fail, and --reason TEXT; or --from FILE")
     if not words and args.project is None:
         raise InputError("give RESULT..., or --project NAME; see --help")
-    paths = [Path(word) for word in words]
+    paths = words
     if args.project is None and (job := _side_job(paths[0])):
         return _review_side_job(job, args, paths)
 

@@ -7,21 +7,23 @@ import argparse
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from validate_layout.common import console
 from validate_layout.common.batch import add_jobs_option
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, add_fal_options
 from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders, guard_outputs
-from validate_layout.common.regions import Region, parse_region
+from validate_layout.model.ignore import BoxOrMask, parse_region
 from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
 from validate_layout.model.tags import tags_typed
 from validate_layout.store.project import Project, find_project
 
 if TYPE_CHECKING:  # `--help` needs no library
+    from validate_layout.model.question import Question
     from validate_layout.model.result import Unusable
-    from validate_layout.run.work import Options, Pair
+    from validate_layout.run.work import Pair
     from validate_layout.store.settings import Settings
 
 
@@ -38,6 +40,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--reference", type=Path, metavar="FILE", help="the room's photo (default: the one that matches best)"
     )
+    add(
+        "--room",
+        nargs="+",
+        action="append",
+        default=[],
+        type=Path,
+        metavar=("PHOTO", "RENDER"),
+        help="in a project: these renders, which were made from this photo; repeatable",
+    )
     add("--pairs", type=Path, metavar="FILE", help="JSON Lines or CSV with reference, render and maybe id")
 
     add = parser.add_argument_group("how to judge").add_argument
@@ -48,13 +59,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what must be kept: the shell (redesign, the default) or more",
     )
     add("--keep", action="append", default=[], metavar="ASPECT,...", help=f"also keep: {', '.join(ASPECTS)}")
-    add("--require-review", action="store_true", help="a PASS that nobody has looked at is a REVIEW")
-    add("--gate", choices=GATES, default="layout", help="which verdict is the overall one (default: layout)")
+    add("--gate", choices=GATES, help="let this measurement pass a render that nobody has looked at")
+    add("--require-review", action="store_const", const=True, help="need a look for a PASS, even with --gate")
     add(
         "--threshold",
         type=float,
         metavar="X",
-        help="the least SSIM; under the layout gate, an added condition",
+        help="also fail a render whose SSIM is below this",
     )
     add("--img2img", action="store_true", help="the SSIM gate passes from 0.55, not 0.70")
     add("--keep-furniture", action="store_true", help="the same as --keep furniture")
@@ -68,17 +79,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--forget-ignore", action="store_true", help="forget what the project remembers of --ignore")
 
-    depth = parser.add_argument_group("depth and fal.ai", "With FAL_KEY set, missing maps are fetched.")
+    depth = parser.add_argument_group("depth and fal.ai", "Maps at hand are always used.")
     add = depth.add_argument
+    add(
+        "--fetch-depth",
+        action="store_true",
+        help="fetch missing maps from fal.ai, at a charge; needs FAL_KEY",
+    )
     add("--reference-depth", type=Path, metavar="FILE", help="the reference's depth map")
     add("--render-depth", type=Path, metavar="FILE", help="the depth map of the one render")
     add("--depth-near", choices=("high", "low"), help="which values of a map are near (default: inferred)")
-    add("--require-depth", action="store_true", help="a render without both maps is an error")
+    add("--require-depth", action="store_true", help="fetch missing maps; a render without both is an error")
     add_fal_options(depth)
     add("--offline", action="store_true", help="send no picture anywhere; maps at hand are still used")
 
     add = parser.add_argument_group(
-        "a look by a vision model", "Nothing is sent without one of these."
+        "a look by a vision model", "A PASS needs a look. Nothing is sent without --reviewer or --review."
     ).add_argument
     add(
         "--reviewer",
@@ -93,6 +109,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=("unsure", "all"),
         help="look at each REVIEW, or at all; the reviewer is VALIDATE_LAYOUT_REVIEWER, or else fal's",
     )
+
+    add("--packets", action="store_true", help="for an agent: write packets, and print its subagents' tasks")
 
     add = parser.add_argument_group("output").add_argument
     add("--out", type=Path, metavar="DIR", help="the folder for diff_* files (default: beside each render)")
@@ -118,7 +136,8 @@ def run(args: argparse.Namespace) -> int:
     from validate_layout.run.batch import validate_pairs
     from validate_layout.run.delivery import Delivery
     from validate_layout.run.depth.pairs import PairDepth, with_named_depth
-    from validate_layout.run.hosted import HostedReview
+    from validate_layout.run.named_reviewer import NamedReviewer
+    from validate_layout.run.work import Options
 
     _check_call(args)
     tags = tags_typed(args.tag)
@@ -127,16 +146,18 @@ def run(args: argparse.Namespace) -> int:
     # With a heap for each thread, as glibc makes them, a worker's memory creeps up over a long batch.
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     project = None if args.project is None else find_project(args.project, args.root)
-    options = _options(args, project.settings() if project else None)
+    question = _question(args, project.settings() if project else None)
+    options = Options(args.images, args.force, args.require_depth)
     # Renders named one by one are answered in that order; a long list, as each finishes.
     ordered = not args.pairs and not any(path.is_dir() for path in args.pictures)
     with Account(offline=args.offline, max_calls=args.max_fetches) as account:
-        hosted = HostedReview(args.review, args.reviewer, account)
-        depth = PairDepth(account, args.depth_model, required=args.require_depth, project=project)
+        reviewer = NamedReviewer(args.review, args.reviewer, account)
+        depth = PairDepth(account, args.depth_model, fetch=args.fetch_depth, required=args.require_depth)
         pairs = _project_pairs(args, project) if project else _pairs(args)
         if args.reference_depth or args.render_depth:
             pairs = with_named_depth(pairs, args.reference_depth, args.render_depth)
-        pairs = _tagged(pairs, tags)
+        pairs = _asked(pairs, question, tags, args.depth_near)
+        reviewer.require_consent(pairs)
         _guard(args, pairs, project)
         outcomes = validate_pairs(
             pairs, options, depth, jobs=args.jobs, dask_address=args.dask, ordered=ordered
@@ -150,24 +171,36 @@ def run(args: argparse.Namespace) -> int:
             client=args.client,
             disclose=args.disclose,
             group_by=args.group_by,
+            packets=args.packets,
+            only_new=project is not None and not (args.pictures or args.room or args.force),
         )
-        return delivery.deliver(hosted.of(outcomes))
+        if args.packets and project and account.online:
+            _ask_about_depth(project)
+        return delivery.deliver(reviewer.of(outcomes))
 
 
-def _options(args: argparse.Namespace, settings: "Settings | None") -> "Options":
+def _ask_about_depth(project: Project) -> None:
+    values = project.settings().values
+    if values.fetch_depth is None and not values.offline:
+        console.tell(
+            "Ask the user once: may pictures go to fal.ai for depth maps, at a charge? "
+            f'Save "fetch_depth": true or false in {console.printable(str(project.settings_file))}.'
+        )
+
+
+def _question(args: argparse.Namespace, settings: "Settings | None") -> "Question":
     from validate_layout.model.question import question_of
-    from validate_layout.run.work import Options
 
     profile, keep = (settings.values.profile, settings.values.keep) if settings else (None, None)
-    question = question_of(
+    return question_of(
         args.profile or profile or DEFAULT_PROFILE,
         [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
         gate=args.gate,
         threshold=args.threshold,
         img2img=args.img2img,
         require_review=args.require_review,
+        with_reviewer=args.packets or args.review == "all" or (args.reviewer is not None and not args.review),
     )
-    return Options(question, args.images, args.force, args.depth_near, args.require_depth)
 
 
 def _check_call(args: argparse.Namespace) -> None:
@@ -176,10 +209,12 @@ def _check_call(args: argparse.Namespace) -> None:
             "--pairs names all the pictures, so it takes no other files, --reference or --project"
         )
     if args.project is None:
-        if args.forget_ignore:
-            raise InputError("--forget-ignore needs --project")
+        if args.forget_ignore or args.room:
+            raise InputError(f"{'--room' if args.room else '--forget-ignore'} needs --project")
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
+    if any(len(words) < 2 for words in args.room):
+        raise InputError("--room takes a photo, then its renders")
     if args.report and args.report.suffix.lower() not in (".html", ".htm"):
         raise InputError.about(args.report, "--report takes the name of an .html file")
     if args.client and not args.report:
@@ -209,17 +244,27 @@ def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
     return [replace(pair, ignore=regions) if regions and isinstance(pair, Pair) else pair for pair in pairs]
 
 
-def _tagged(pairs: "list[Pair | Unusable]", tags: dict[str, str]) -> "list[Pair | Unusable]":
+def _asked(
+    pairs: "list[Pair | Unusable]",
+    question: "Question",
+    tags: dict[str, str],
+    near: Literal["high", "low"] | None,
+) -> "list[Pair | Unusable]":
     """A row's own tags win."""
     from validate_layout.run.work import Pair
 
-    return [replace(p, tags=tags | p.tags) if tags and isinstance(p, Pair) else p for p in pairs]
+    return [
+        replace(pair, question=question, tags=tags | pair.tags, depth_near=near)
+        if isinstance(pair, Pair)
+        else pair
+        for pair in pairs
+    ]
 
 
 def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | Unusable]":
     from validate_layout.run.project_pairs import open_project, project_pairs, with_ignored
 
-    def region_or_name(text: str) -> Region | str:
+    def region_or_name(text: str) -> BoxOrMask | str:
         region = parse_region(text)
         if not isinstance(region, Path):
             return region
@@ -233,14 +278,19 @@ def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | U
     reference = project.find_reference(args.reference) if args.reference else None
     out = absolute(args.out) if args.out else None
     settings, tags = open_project(project)
-    pairs = project_pairs(project, settings, tags, args.pictures, reference, out=out, jobs=args.jobs)
+    groups = [(project.find_reference(photo), renders) for photo, *renders in args.room]
+    pairs = [
+        pair
+        for photo, renders in [*groups, *[(reference, args.pictures)] * bool(args.pictures or not groups)]
+        for pair in project_pairs(project, settings, tags, renders, photo, out=out, jobs=args.jobs)
+    ]
     return with_ignored(project, settings, pairs, regions, forget=args.forget_ignore)
 
 
-def _readable(region: Region) -> Region:
+def _readable(region: BoxOrMask) -> BoxOrMask:
     """A bad mask is a wrong call, and must not be remembered."""
     if isinstance(region, Path):
-        from validate_layout.measure.ignore import read_mask
+        from validate_layout.measure.masks import read_mask
 
         read_mask(region)
     return region

@@ -23,8 +23,23 @@ def area(box: Box) -> float:
     return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
 
 
+def intersection(one: Box, other: Box) -> Box:
+    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
+
+
 def shared_area(one: Box, other: Box) -> float:
-    return area((max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])))
+    return area(intersection(one, other))
+
+
+def with_margin(box: Box, margin: float) -> Box:
+    return clipped((box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin))
+
+
+def overlap(one: Box, other: Box) -> float:
+    """IoU. A small margin gives a corner's thin box something to overlap with."""
+    one, other = with_margin(one, 0.02), with_margin(other, 0.02)
+    shared = shared_area(one, other)
+    return shared / (area(one) + area(other) - shared)
 
 
 def same_place(one: Box, other: Box) -> bool:

@@ -80,7 +80,7 @@ def opened(source: Source | Path) -> Iterator[Image.Image]:
             yield source.image_copy()
             return
         file = stack.enter_context(source.open())
-        kind = _format_of(source.name, file.read(64))
+        kind = _format_of(source.name, file.read(512))
         file.seek(0)
         try:
             image = _open_tiff(source.name, file) if kind == "TIFF" else _reader(kind)(file)
@@ -158,6 +158,8 @@ def _format_of(name: str, head: bytes) -> str:
         raise InputError.about(name, "the file is empty")
     if text.startswith(b"version https://git-lfs"):
         raise InputError.about(name, "not a picture but a Git LFS pointer; run `git lfs pull`")
+    if text.startswith(b"<") and b"<svg" in text and b"html" not in text.lower():
+        raise InputError.about(name, "is an SVG drawing, which can't be judged; export it as PNG")
     if text.startswith((b"<", b"{")):
         raise InputError.about(name, "not a picture but text, such as the error page of a failed download")
     raise InputError.about(name, "not a picture (JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF)")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import importlib.util
 import os
-import shutil
 import sys
 from pathlib import Path
 
@@ -85,20 +84,11 @@ def switch_if_needed(words: list[str]) -> None:
 
 
 def install_command(extra: str | None = None) -> str:
-    """The command that adds what is missing, for the way in which this copy was installed."""
+    """The command that adds what is missing. The bare name would be sought in an index."""
     if SETUP_SCRIPT.exists():
         return shell_words(sys.executable, SETUP_SCRIPT, *(["--with", extra] if extra else []))
-    home = Path(sys.prefix)
-    wanted = _requirement([name for name in EXTRAS if name == extra or _has_extra(name)])
-    if (home / "uv-receipt.toml").exists():
-        return shell_words("uv", "tool", "install", "--reinstall", wanted)
-    if home.parent.name.startswith("archive-v"):  # uvx keeps its environments in uv's cache
-        return f"{shell_words('uvx', '--from', wanted, 'validate-layout')} ..."
-    if (home / "pipx_metadata.json").exists():
-        if home.parent.name == "venvs":
-            return shell_words("pipx", "install", "--force", wanted)
-        return f"{shell_words('pipx', 'run', '--spec', wanted, 'validate-layout')} ..."
-    return _pip_install(wanted)
+    wanted = f"validate-layout[{extra}]" if extra else "validate-layout"
+    return f'your install command again, with "{wanted} @ git+REPOSITORY"'
 
 
 def advice(error: ImportError) -> str:
@@ -110,9 +100,7 @@ def advice(error: ImportError) -> str:
         problem = f"{_PACKAGE_OF_MODULE.get(module, module)} is not installed"
     else:
         problem = f"a library can't be loaded ({' '.join(str(error).split())[:200]})"
-    if not SETUP_SCRIPT.exists():
-        return f"{problem}. Run: {install_command()}"
-    return f"{problem}. Run: {install_command()}  (or, for this Python: {_pip_install('-r', REQUIREMENTS)})"
+    return f"{problem}. Run: {install_command()}"
 
 
 def shell_words(*words: str | Path) -> str:
@@ -121,28 +109,6 @@ def shell_words(*words: str | Path) -> str:
 
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join([str(word) for word in words])
-
-
-def _requirement(extras: list[str]) -> str:
-    """This package with `extras`, from where it came. Its bare name would be sought in an index."""
-    import json
-    from importlib import metadata
-
-    name = f"validate-layout[{','.join(extras)}]" if extras else "validate-layout"
-    try:
-        origin = json.loads(metadata.distribution("validate-layout").read_text("direct_url.json") or "")
-    except (metadata.PackageNotFoundError, ValueError):
-        return name
-    if control := origin.get("vcs_info"):
-        revision = f"@{control['requested_revision']}" if "requested_revision" in control else ""
-        return f"{name} @ {control['vcs']}+{origin['url']}{revision}"
-    return f"{name} @ {origin['url']}"
-
-
-def _pip_install(*words: str | Path) -> str:
-    if _is_installed("pip") or not shutil.which("uv"):
-        return shell_words(sys.executable, "-m", "pip", "install", *words)
-    return shell_words("uv", "pip", "install", "--python", sys.executable, *words)
 
 
 def _has_extra(extra: str) -> bool:

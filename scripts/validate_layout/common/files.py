@@ -204,6 +204,15 @@ def resolved(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def followed(path: str, old_folder: Path, new_folder: Path) -> str:
+    """Where a path is now, if it moved along with that folder."""
+    try:
+        moved = os.path.normpath(new_folder / os.path.relpath(path, old_folder))
+    except ValueError:  # on another drive
+        return path
+    return moved if os.access(moved, os.F_OK) else path
+
+
 def path_from_text(text: str) -> Path:
     """A path that a file names. Under cron's ASCII locale, names on disk are still UTF-8."""
     try:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
@@ -43,6 +44,12 @@ class Source:
     def open(self) -> IO[bytes]:
         """The encoded picture, which an image or an array doesn't have."""
         return open_to_read(self.path, self.name) if self.path else io.BytesIO(self.data or b"")
+
+    def stamp(self) -> tuple[int, int] | None:
+        """A file's time and size, by which to tell cheaply that it was rewritten."""
+        with suppress(OSError, ValueError):
+            return ((status := self.path.stat()).st_mtime_ns, status.st_size) if self.path else None
+        return None
 
     def sha256(self) -> str:
         if self.path:
@@ -96,8 +103,12 @@ def source_of(given: PictureInput, role: str) -> Source:
     raise InputError.about(role, f"{kind} is no picture; {_WHAT_TO_PASS}")
 
 
+def is_url(text: str) -> bool:
+    return _ADDRESS.match(text) is not None
+
+
 def _from_path(text: str, role: str) -> Source:
-    if _ADDRESS.match(text):
+    if is_url(text):
         step = "decode it" if text.lower().startswith("data:") else "download it"
         raise InputError.about(role, f"a URL is not opened; {step}, then {_WHAT_TO_PASS}")
     if not text or "\0" in text or len(text) > 4096:  # such as a picture in Base64

@@ -16,7 +16,7 @@ from validate_layout.fix.wall import SILL, TRIM, Wall, inside
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.field import grown
 from validate_layout.model.finding import DAMNING, Finding
-from validate_layout.model.result import Matrix
+from validate_layout.model.measurement import Matrix
 
 WORKING_SIDE = 1024  # places are studied at this size, and pasted at the render's own
 SLACK = {"seen": 25, "measured": 45}  # how far a box may be off, in pixels at that size

@@ -11,7 +11,7 @@ from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box
 from validate_layout.fix.places import MARGIN, Place, mask_over
 from validate_layout.measure.align.transform import pulled_back
-from validate_layout.model.result import Matrix
+from validate_layout.model.measurement import Matrix
 from validate_layout.verdict.cause import MOST_OF_THE_ROOM
 
 SIZE = (512, 512)  # both pictures are studied at this size, and lengths are its pixels

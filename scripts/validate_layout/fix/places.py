@@ -7,14 +7,14 @@ import numpy as np
 
 from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.boxes import WHOLE_PICTURE, Box, area, clipped, union
-from validate_layout.look.views import carried, trusted_alignment
 from validate_layout.model.finding import Finding
+from validate_layout.model.frames import carried, trusted_alignment
+from validate_layout.model.measurement import IDENTITY
 from validate_layout.model.result import Result
 from validate_layout.verdict.cause import faults_among
 
 # Of the picture. Boxes are a little off, and a fill model needs room for a frame and its shadow.
 MARGIN = 0.035
-_SAME_PLACE = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
 @dataclass(frozen=True)
@@ -63,17 +63,17 @@ def clear_on_black(editable: Mask) -> Pixels:
 
 
 def _place(fault: Finding, result: Result) -> Place:
-    alignment = trusted_alignment(result)
-    if alignment is None and result.framing.kind not in ("moved", "mirrored"):
-        alignment = _SAME_PLACE  # too much has changed to align by, but nothing says that the camera moved
+    """Where too much has changed to align by, but the camera has not moved, places stay the same."""
+    alignment = trusted_alignment(result) or (IDENTITY if result.framing.kind == "unknown" else None)
 
     def in_render(box: Box) -> Box | None:
-        moved = carried(box, np.array(alignment)) if alignment and box != WHOLE_PICTURE else None
+        moved = carried(box, alignment) if alignment and box != WHOLE_PICTURE else None
         return moved if moved and area(moved) > 0 else None
 
-    seen = next((element.render_box for element in result.elements if element.name == fault.name), None)
+    seen = fault.render_box if fault.render_box != WHOLE_PICTURE else None
     if fault.change == "added":
         return Place(fault, None, seen or in_render(fault.box))
+    seen = seen if fault.name else None
     if seen and (fault.element, fault.change) == ("corner", "resized"):
         # A taller corner means a taller wall, which runs on to the next corner.
         others = [e.render_box for e in result.elements if e.kind == "corner" and e.name != fault.name]

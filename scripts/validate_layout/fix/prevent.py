@@ -5,23 +5,18 @@ from collections.abc import Sequence
 from validate_layout.common.arrays import Mask
 from validate_layout.fix.places import mask_over
 from validate_layout.fix.prompts import keep_prompt
-from validate_layout.model.review import Element
-from validate_layout.verdict.seen import MOSTLY
+from validate_layout.model.look import Element
+from validate_layout.model.region import Region
 
 FRAME = 0.01  # of the picture; any wider, and a rim of the old wall would stay round each element
 _SURFACES = ("wall", "corner", "ceiling")  # masked, these could get no new finish
 
 
 def protection(
-    elements: Sequence[Element], aspects: Sequence[str], size: tuple[int, int], ignored: Mask | None
+    elements: Sequence[Element], aspects: Sequence[str], size: tuple[int, int], ignored: Region
 ) -> tuple[str, Mask]:
     """A prompt, and a mask that is True where the photo may be edited. What is `ignored` may change."""
 
-    def may_change(element: Element) -> bool:
-        return ignored is not None and bool(
-            ignored[mask_over([element.box], ignored.shape[::-1], FRAME)].mean() >= MOSTLY
-        )
-
-    kept = [element for element in elements if element.kind != "corner" and not may_change(element)]
+    kept = [element for element in elements if element.kind != "corner" and not ignored.holds(element.box)]
     boxes = (element.box for element in kept if element.kind not in _SURFACES)
     return keep_prompt(kept, aspects), ~mask_over(boxes, size, FRAME)

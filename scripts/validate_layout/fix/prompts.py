@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from validate_layout.common.boxes import place as side_of
 from validate_layout.fix.places import Place
-from validate_layout.model.review import Element
+from validate_layout.model.look import Element
 from validate_layout.verdict.seen_words import KEEP_ASPECT, listed
 
 _MATCH = "Match the room's perspective, light and style."

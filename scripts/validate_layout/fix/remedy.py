@@ -7,12 +7,11 @@ from validate_layout.fix.draft import NoDraft, draft_of, reverted
 from validate_layout.fix.extent import Surroundings
 from validate_layout.fix.places import MARGIN, mask_over, places_of
 from validate_layout.fix.prompts import fill_prompt
-from validate_layout.look.views import trusted_alignment
 from validate_layout.model.finding import DOUBTFUL
+from validate_layout.model.frames import trusted_alignment
 from validate_layout.model.result import Result
 from validate_layout.verdict import advice
 from validate_layout.verdict.cause import MOST_OF_THE_ROOM, cause_of
-from validate_layout.verdict.decide import can_use_a_look
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
         return Remedy("It passed, so there is nothing to fix." + f" {advice.UNEDITED}" * result.unedited)
     places = [place for place in places_of(result) if place.fault.severity >= DOUBTFUL]
     located = [place for place in places if place.boxes]
-    if not (located and can_use_a_look(result)):
+    if not (located and result.is_a_render):
         return Remedy(f"No mask and no draft: no fault has a place to mend. {result.recommendation}")
 
     prompt, alignment, size = fill_prompt(located), trusted_alignment(result), render.shape[1::-1]

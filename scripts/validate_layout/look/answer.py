@@ -9,19 +9,28 @@ from msgspec import Meta, Struct
 
 from validate_layout.common.boxes import Box, clipped
 from validate_layout.common.errors import InputError
-from validate_layout.look.key import Key
-from validate_layout.model.review import Kind, Shell
+from validate_layout.model.look import Kind, Shell
+from validate_layout.model.packet_key import Key
 
 Form = TypeVar("Form")
 Words = Annotated[str, Meta(pattern=r"\w")]
-Mark = Annotated[float, Meta(ge=-10, le=110)]  # on a ruler; a thing may run a little out of the picture
 
-_CHOICES = ("kind", "state", "aspect", "shell", "differs", "only_in", "covered", "how", "furniture")
+_CHOICES = (
+    "kind",
+    "state",
+    "aspect",
+    "shell",
+    "differs",
+    "only_in",
+    "covered",
+    "blocked_in",
+    "box_in",
+    "finding",
+)
 _SYNONYMS = {
     "doorway": "opening",
     "stairs": "stair",
     "staircase": "stair",
-    "beam": "ceiling",
     "none": None,
     "": None,
 }
@@ -34,10 +43,10 @@ _LABEL = re.compile(
 
 
 class Sides(Struct):
-    left: Mark
-    top: Mark
-    right: Mark
-    bottom: Mark
+    left: float
+    top: float
+    right: float
+    bottom: float
 
     @property
     def box(self) -> Box:
@@ -53,6 +62,7 @@ class ListedElement(Struct, kw_only=True):
     B: Sides | None = None
     covered: list[Literal["left", "top", "right", "bottom"]] | None = None
     differs: Literal["larger in A", "larger in B", "moved", "bent in A", "bent in B"] | None = None
+    blocked_in: Literal["A", "B"] | None = None
 
 
 class ListedChange(Struct):
@@ -60,6 +70,7 @@ class ListedChange(Struct):
         "floor", "walls", "ceiling", "cabinets", "fixtures", "view", "damage", "furniture", "artifact"
     ]
     what: Words
+    box_in: Literal["A", "B"] | None = None
     box: Sides | None = None
     only_in: Literal["A", "B"] | None = None
     moved: bool | None = None
@@ -73,12 +84,33 @@ class Answer(Struct, kw_only=True):
     reason: Words
 
 
-def answer_schema() -> dict[str, Any]:
+class ListedPlace(Struct):
+    place: int
+    A: Words
+    B: Words
+    finding: Literal[
+        "same", "only in A", "only in B", "hidden in A", "hidden in B", "replaced",
+        "wider in A", "wider in B", "taller in A", "taller in B", "moved", "unsure"
+    ]  # fmt: skip
+
+
+class SecondAnswer(Struct, kw_only=True):
+    packet: str = ""
+    mark: str
+    places: list[ListedPlace]
+    reason: Words
+
+
+def form_for(key: Key) -> type[Answer] | type[SecondAnswer]:
+    return SecondAnswer if key.focus else Answer
+
+
+def answer_schema(form: type[Struct] = Answer) -> dict[str, Any]:
     """JSON Schema in the subset that every provider's strict mode takes: an optional key is a null one.
 
     Bounds and patterns are left to `checked`.
     """
-    definitions = msgspec.json.schema(Answer)["$defs"]
+    definitions = msgspec.json.schema(form)["$defs"]
 
     def strict(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
@@ -94,7 +126,7 @@ def answer_schema() -> dict[str, Any]:
             return {"type": "object", "properties": keys, "required": [*keys], "additionalProperties": False}
         return {"type": node["type"]}
 
-    return strict(definitions["Answer"])
+    return strict(definitions[form.__name__])
 
 
 def checked(answer: Mapping[str, Any], form: type[Form]) -> Form:
@@ -114,7 +146,7 @@ def unblinded(text: str, key: Key) -> str:
         words = _NAMES[key.roles[next(filter(None, match.groups()))]]
         return words.capitalize() if match.string[: match.start()].endswith(". ") else words
 
-    return _LABEL.sub(name, " ".join(text.split()))
+    return _LABEL.sub(name, " ".join(text.split())).encode(errors="replace").decode()
 
 
 def with_roles(choice: str, key: Key) -> Any:
@@ -128,8 +160,8 @@ def _tidied(value: Any, name: str = "") -> Any:
         return {key: _tidied(item, key) for key, item in value.items()}
     if isinstance(value, list):
         return [_tidied(item, name) for item in value]
-    if name == "packet":
-        return str(value or "")
+    if name in ("packet", "mark"):
+        return str(value or "").strip()
     if name not in _CHOICES or not isinstance(value, str):
         return value
     words = " ".join(re.sub(r"[\W_]", " ", value).lower().split())

@@ -1,102 +1,73 @@
-"""All that a reviewer gets: two or three pictures and a prompt, with no name, score or metadata."""
+"""All that a reviewer gets: pictures and a prompt, with no file name, score or metadata."""
 
 import io
 import random
 import string
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 from typing import Literal
 
-import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.common.arrays import Pixels
 from validate_layout.common.png import encode_png
-from validate_layout.look.key import Key
-from validate_layout.look.views import common_view, trusted_alignment, views
-from validate_layout.model.result import Result
+from validate_layout.look.close_ups import close_up, subject_of
+from validate_layout.look.rulers import labelled, with_rulers
+from validate_layout.look.views import aligned_frames, views, whole_frames
+from validate_layout.model.finding import SIDES, Side
+from validate_layout.model.look import Place
+from validate_layout.model.measurement import Measurement
+from validate_layout.model.packet_key import Key
 
-YELLOW, BLACK = (255, 235, 0), (0, 0, 0)
-_ALIGNED = (
-    "A and B are lined up, so a part of the room that did not change has the same box in both. "
-    "`blend` lays one over the other: a doubled outline shows where to look."
-)
-_NOT_ALIGNED = (
-    "A and B are not lined up, and the camera may have moved. Compare a thing's size with the wall that it "
-    "is on, not with the picture."
-)
+OVERVIEW_TOKENS = 600  # of each whole picture in a second look, whose detail is in the close-ups
+_PLAIN_SIGNS = "ACEFHKMNPRTUVWXY34679"  # none looks like another
 
 
 @dataclass(frozen=True)
 class Packet:
-    pictures: dict[str, bytes]  # by file name, in the order that the prompt lists them
+    pictures: dict[str, Image.Image]  # by label, in the order that the prompt lists them
     prompt: str
     key: Key
 
+    def files(self, ending: Literal["png", "jpg"]) -> dict[str, bytes]:
+        """Every agent's file viewer shows PNG. JPEG is a fraction of its size, for what is uploaded."""
+        return {f"{label}.{ending}": _encoded(image, ending) for label, image in self.pictures.items()}
 
-def make_packet(
-    reference: Pixels,
-    render: Pixels,
-    result: Result,
-    ignored: Mask | None,
-    *,
-    seed: str | None = None,
-    ending: Literal["png", "jpg"] = "png",
-) -> Packet:
-    """`ignored` is greyed out. One `seed` always gives the same packet, so that its answer can be cached.
 
-    Every agent's file viewer shows PNG. JPEG is a fraction of its size, for pictures that are uploaded.
-    """
-    chance = random.Random(seed)
-    alignment = trusted_alignment(result)
-    key = Key(
+def key_for(measurement: Measurement, focus: Sequence[Place] = (), serial: int = 0) -> Key:
+    """The same arguments always give the same key, so that an answer can be cached."""
+    hashes = measurement.reference_sha256, measurement.render_sha256
+    chance = random.Random(ascii((hashes, tuple(focus), serial)))
+    aligned = None if focus else aligned_frames(measurement)
+    return Key(
         id=f"{chance.getrandbits(32):08x}",
-        roles=dict(zip("AB", chance.sample(["reference", "render"], 2), strict=True)),
-        hashes={"reference": result.reference_sha256, "render": result.render_sha256},
-        asked=result.question,
-        view=common_view(alignment),
-        alignment=alignment,
+        roles=dict(zip("AB", chance.sample(SIDES, 2), strict=True)),
+        hashes=hashes,
+        frames=aligned or whole_frames(measurement),
+        is_aligned=aligned is not None,
+        focus=tuple(focus),
+        mark="".join(chance.choices(_PLAIN_SIGNS, k=4)) if focus else "",
     )
-    shown = views(reference, render, key, ignored)
-    by_label = {label: shown[role] for label, role in key.roles.items()}
-    about = _NOT_ALIGNED
-    if alignment is not None:
-        about = _ALIGNED
-        by_label["blend"] = cv2.addWeighted(shown["reference"], 0.5, shown["render"], 0.5, 0)
-    pictures = {
-        f"{label}.{ending}": _encoded(_with_rulers(pixels, label), ending)
-        for label, pixels in by_label.items()
-    }
-    template = string.Template(resources.files(__package__).joinpath("prompt.md").read_text("utf-8"))
-    return Packet(pictures, template.substitute(packet=key.id, files=", ".join(pictures), about=about), key)
 
 
-def _with_rulers(pixels: Pixels, label: str) -> Image.Image:
-    """Drawn on the picture and not round it, so that a ruler's 50 is also half of the picture's width."""
-    image = Image.fromarray(pixels)
-    width, height = image.size
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(17)
+def packet(measurement: Measurement, pictures: dict[Side, Pixels], key: Key) -> Packet:
+    """A first look's or, where the key has a focus, a second look's."""
+    if not key.focus:
+        shown = views(pictures, key)
+        images = {label: with_rulers(shown[role], label) for label, role in key.roles.items()}
+        return Packet(images, _prompt("prompt.md", packet=key.id), key)
+    shown = views(pictures, key, OVERVIEW_TOKENS)
+    images = {label: labelled(shown[role], f"{label}   mark {key.mark}") for label, role in key.roles.items()}
+    numbered = list(enumerate(key.focus, 1))
+    images |= {f"place-{n}": close_up(measurement, pictures, key, place, n) for n, place in numbered}
+    places = "\n".join(f"- Place {number}: {subject_of(place)}." for number, place in numbered)
+    return Packet(images, _prompt("second_prompt.md", packet=key.id, places=places), key)
 
-    def stroke(x0: float, y0: float, x1: float, y1: float) -> None:
-        pen.line((x0 + 1, y0 + 1, x1 + 1, y1 + 1), BLACK)
-        pen.line((x0, y0, x1, y1), YELLOW)
 
-    for mark in range(2, 100, 2):
-        x, y, length = mark * width // 100, mark * height // 100, 7 if mark % 10 else 14
-        for start in (0, height - length):
-            stroke(x, start, x, start + length)
-        for start in (0, width - length):
-            stroke(start, y, start + length, y)
-    for mark in range(10, 100, 10):
-        x, y = mark * width // 100, mark * height // 100
-        for place in ((x, 24), (x, height - 24), (27, y), (width - 27, y)):
-            pen.text(place, str(mark), YELLOW, font, anchor="mm", stroke_width=2, stroke_fill=BLACK)
-        for y in (row * height // 10 for row in range(1, 10)):
-            stroke(x - 4, y, x + 4, y)
-            stroke(x, y - 4, x, y + 4)
-    pen.text((14, 10), label, YELLOW, ImageFont.load_default(28), stroke_width=3, stroke_fill=BLACK)
-    return image
+def _prompt(name: str, **values: str) -> str:
+    return string.Template(resources.files(__package__).joinpath(name).read_text("utf-8")).substitute(values)
 
 
 def _encoded(image: Image.Image, ending: str) -> bytes:

@@ -1,86 +1,75 @@
-"""The photo and the render as a reviewer sees them, and the way from its boxes back to the files."""
+"""The photo and the render as a reviewer sees them."""
 
 import math
 
 import cv2
 import numpy as np
 
-from validate_layout.common.arrays import Floats, Mask, Pixels
-from validate_layout.common.boxes import WHOLE_PICTURE, Box, clipped
-from validate_layout.look.key import Key
-from validate_layout.measure.align.transform import from_box, project, pulled_back
-from validate_layout.model.finding import DOUBTFUL
-from validate_layout.model.result import Matrix, Result
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.boxes import area, intersection
+from validate_layout.measure.align.transform import pulled_back
+from validate_layout.model.finding import SIDES, Side
+from validate_layout.model.frames import LEAST_SHARED, carried, frame_of, shared_view, trusted_alignment
+from validate_layout.model.measurement import Matrix, Measurement
+from validate_layout.model.packet_key import Key
 
-# Claude counts a token for each square of this side. Three pictures of this many stay within 4,500.
-TOKEN_SIDE, TOKENS = 28, 1500
+TOKEN_SIDE = 28  # Claude counts a token for each square of this side
+TOKENS = 1200  # of each picture in a first look
 LONGEST_SIDE = 1568  # some models shrink anything longer
 DARKEST_MEDIAN = 80
-GREY = (128, 128, 128)
 
 
-def trusted_alignment(result: Result) -> Matrix | None:
-    # Version 0.1 saved its best fit even where it doubted it.
-    is_loose = any(f.kind == "no_match" and f.severity >= DOUBTFUL for f in result.findings_as_measured)
-    return result.alignment if result.framing.kind in ("same", "reframed") and not is_loose else None
+def whole_frames(measurement: Measurement) -> dict[Side, Matrix]:
+    """Each picture as it is, without any border."""
+    return {
+        "reference": frame_of(measurement.reference_content),
+        "render": frame_of(measurement.render_content),
+    }
 
 
-def common_view(alignment: Matrix | None) -> Box:
-    """The part of the reference that the render shows too."""
-    return WHOLE_PICTURE if alignment is None else carried(WHOLE_PICTURE, np.linalg.pinv(np.array(alignment)))
+def aligned_frames(measurement: Measurement) -> dict[Side, Matrix] | None:
+    """What both pictures show, in the photo's frame."""
+    if (alignment := trusted_alignment(measurement)) is None:
+        return None
+    view = intersection(shared_view(alignment, measurement.render_content), measurement.reference_content)
+    if area(view) < LEAST_SHARED * area(measurement.reference_content):
+        return None
+    return {"reference": frame_of(view), "render": frame_of(view, alignment)}
 
 
-def views(reference: Pixels, render: Pixels, key: Key, ignored: Mask | None = None) -> dict[str, Pixels]:
-    """By role. Where they align, a position means the same place in both."""
-    pictures = {"reference": reference, "render": render}
-    left, top, right, bottom = key.view
-    shown, hidden = {}, {}
-    for role, pixels in pictures.items():
-        height, width = (pixels if key.alignment is None else reference).shape[:2]
-        size = size_for(width * (right - left) / (height * (bottom - top)))
-        shown[role], covered = pulled_back(_lit(_reduced(pixels, size)), to_file(key, role), size)
-        hidden[role] = ~covered
-        if ignored is not None:
-            hidden[role] |= pulled_back(ignored.astype(np.uint8), to_file(key, "reference"), size)[0] > 0
-    for role, pixels in shown.items():
-        # Grey in one picture only would give the render away.
-        pixels[hidden[role] if key.alignment is None else hidden["reference"] | hidden["render"]] = GREY
-    return shown
+def views(pictures: dict[Side, Pixels], key: Key, tokens: int = TOKENS) -> dict[Side, Pixels]:
+    shapes = {role: shape_of(pictures[role], key.frames[role]) for role in SIDES}
+    return {
+        role: view(
+            pictures[role],
+            key.frames[role],
+            size_for(shapes["reference" if key.is_aligned else role], tokens),
+        )
+        for role in SIDES
+    }
 
 
-def to_file(key: Key, role: str) -> Floats:
-    """The homography from fractions of a packet's picture to fractions of the file behind it."""
-    to_reference = from_box(key.view)
-    return (
-        to_reference
-        if role == "reference" or key.alignment is None
-        else np.array(key.alignment) @ to_reference
-    )
+def view(pixels: Pixels, frame: Matrix, size: tuple[int, int]) -> Pixels:
+    """The part of a picture that `frame` leads to. A dark one is lifted."""
+    # Warping takes no averages, so a much larger picture would come out jagged.
+    part = max(area(carried((0, 0, 1, 1), frame)), 1e-4) * pixels.shape[0] * pixels.shape[1]
+    if (factor := 1.2 * math.sqrt(size[0] * size[1] / part)) < 1:
+        smaller = tuple(max(1, round(side * factor)) for side in pixels.shape[1::-1])
+        pixels = cv2.resize(pixels, smaller, interpolation=cv2.INTER_AREA)
+    return pulled_back(_lit(pixels), np.array(frame), size)[0]
 
 
-def carried(box: Box, homography: Floats) -> Box:
-    left, top, right, bottom = box
-    corners = project(homography, np.array([(left, top), (right, top), (left, bottom), (right, bottom)]))
-    (left, top), (right, bottom) = (
-        end.round(4).tolist() for end in (corners.min(axis=0), corners.max(axis=0))
-    )
-    return clipped((left, top, right, bottom))
+def shape_of(pixels: Pixels, frame: Matrix) -> float:
+    """Width over height."""
+    left, top, right, bottom = carried((0, 0, 1, 1), frame)
+    return pixels.shape[1] * max(right - left, 1e-3) / (pixels.shape[0] * max(bottom - top, 1e-3))
 
 
-def size_for(aspect: float) -> tuple[int, int]:
-    """The largest size of this shape that costs no more than TOKENS."""
-    sizes = ((side, max(1, round(side / max(aspect, 1 / aspect)))) for side in range(LONGEST_SIDE, 0, -4))
-    long, short = next(size for size in sizes if math.prod(math.ceil(s / TOKEN_SIDE) for s in size) <= TOKENS)
-    return (long, short) if aspect >= 1 else (short, long)
-
-
-def _reduced(pixels: Pixels, size: tuple[int, int]) -> Pixels:
-    """Warping takes no averages, so a much larger picture would come out jagged."""
-    factor = 1.2 * math.sqrt(size[0] * size[1] / (pixels.shape[0] * pixels.shape[1]))
-    if factor >= 1:
-        return pixels
-    smaller = tuple(max(1, round(side * factor)) for side in pixels.shape[1::-1])
-    return cv2.resize(pixels, smaller, interpolation=cv2.INTER_AREA)
+def size_for(shape: float, tokens: int = TOKENS) -> tuple[int, int]:
+    """The largest size of this shape that costs no more tokens."""
+    sizes = ((side, max(1, round(side / max(shape, 1 / shape)))) for side in range(LONGEST_SIDE, 0, -4))
+    long, short = next(size for size in sizes if math.prod(math.ceil(s / TOKEN_SIDE) for s in size) <= tokens)
+    return (long, short) if shape >= 1 else (short, long)
 
 
 def _lit(pixels: Pixels) -> Pixels:

@@ -27,6 +27,9 @@ DepthSign: TypeAlias = Literal[
     "wall_farther",
 ]
 
+# Why a look is disputed at a finding's place.
+Doubt: TypeAlias = Literal["boxes", "measuring", "untouched", "two_looks", "contradiction", "few_edges"]
+
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.
 DOUBTFUL, DAMNING = 0.45, 0.91
 NOTED = 0.3  # a severity that is worth a line and decides nothing
@@ -51,6 +54,14 @@ class Finding(Struct, frozen=True):
     side: Side | None = None  # the one picture that it is about, or in which a resized thing is larger
     share: float | None = None  # of the reference, such as the part that is out of view
     depth_shows: DepthSign | None = None
+    # Where to point in each picture, in fractions of that file. None where its place there is not known.
+    reference_box: Box | None = None
+    render_box: Box | None = None
+    element_id: str | None = None
+    doubt: Doubt | None = None
+    axis: Literal["width", "height"] | None = (
+        None  # along which eyes saw it resized, by how much is not known
+    )
 
 
 def joint_severity(severities: Iterable[float]) -> float:

@@ -1,6 +1,7 @@
 """What a render is held to."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from numbers import Real
 
 from msgspec import Struct
@@ -8,38 +9,63 @@ from msgspec import Struct
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.model.profile import DEFAULT_PROFILE, GATES, Profile, aspects_named, profile_named
+from validate_layout.model.region import Region
 
 USUAL_THRESHOLD = 0.70
 IMG2IMG_THRESHOLD = 0.55  # without structure control, a faithful render scores lower
 
 
-class Question(Struct, frozen=True, omit_defaults=True):
-    profile: str = DEFAULT_PROFILE
-    keep: tuple[str, ...] = ()  # the profile's aspects, and any added to them
+class Scope(Struct, frozen=True, omit_defaults=True):
+    """As much of a question as is stored with an answer, to tell later what that answer covers."""
+
+    keep: tuple[str, ...] = ()
     ignored_boxes: tuple[Box, ...] = ()
     ignored_masks: tuple[str, ...] = ()  # hashes of their content
+
+    @property
+    def question(self) -> "Question":
+        ignored = Region.of_boxes(self.ignored_boxes)
+        return Question(keep=self.keep, ignored=ignored, mask_hashes=self.ignored_masks)
+
+
+@dataclass(frozen=True)
+class Question:
+    profile: str = DEFAULT_PROFILE
+    keep: tuple[str, ...] = ()  # the profile's aspects, and any added to them
     gate: str = "layout"
     threshold: float = USUAL_THRESHOLD
     threshold_given: bool = False
-    require_review: bool = False
+    require_review: bool = True  # measuring alone passes nothing
+    ignored: Region = Region()
+    ignore: tuple[Box | str, ...] = ()  # the boxes and the masks' paths that `ignored` was made from
+    mask_hashes: tuple[str, ...] = ()
 
-    @property
-    def least_ssim(self) -> float | None:
-        """None where SSIM decides nothing."""
-        return self.threshold if self.gate == "ssim" or self.threshold_given else None
+    def beyond(self, scope: Scope) -> str | None:
+        """In words, what this asks that an answer of that scope left out."""
+        if more := [aspect for aspect in self.keep if aspect not in scope.keep]:
+            return f"{', '.join(more)} must now be kept too"
+        has_masks = set(scope.ignored_masks) <= set(self.mask_hashes)
+        if not (has_masks and self.ignored.covers(Region.of_boxes(scope.ignored_boxes))):
+            return "a part of the room was ignored then, and no longer is"
+        return None
 
 
 def question_of(
     profile: str | Profile = DEFAULT_PROFILE,
     keep: str | Iterable[str] = (),
     *,
-    gate: str = "layout",
+    gate: str | None = None,
     threshold: float | None = None,
     img2img: bool = False,
-    require_review: bool = False,
+    require_review: bool | None = None,
+    with_reviewer: bool = False,
 ) -> Question:
-    """From options as a user gives them. Raises InputError for one that means nothing."""
-    if gate not in GATES:
+    """From options as a user gives them. Raises InputError for one that means nothing.
+
+    Naming a gate lets measuring pass a render, unless a reviewer is to look at each: one that fails
+    must never leave a PASS behind.
+    """
+    if gate not in (None, *GATES):
         raise InputError(f"the gate is layout or ssim, not {gate!r}")
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= float(threshold) <= 1):
         raise InputError(f"the threshold is an SSIM from 0 to 1, such as 0.7, not {threshold!r}")
@@ -48,8 +74,8 @@ def question_of(
     return Question(
         profile=chosen.name,
         keep=aspects_named([*chosen.keep, *aspects_named(keep)]),
-        gate=gate,
+        gate=gate or "layout",
         threshold=usual if threshold is None else float(threshold),
         threshold_given=threshold is not None,
-        require_review=bool(require_review),
+        require_review=with_reviewer or (gate is None if require_review is None else bool(require_review)),
     )

@@ -1,29 +1,28 @@
-"""The result of one check. Its JSON has these fields under these names; docs/results.md explains each."""
+"""The result of one check, which is derived and never a source. docs/results.md explains each key."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
+from validate_layout.model.decision import Decision
 from validate_layout.model.finding import Finding
-from validate_layout.model.measurement import Framing, Verdict
+from validate_layout.model.look import Element, Look, Place
+from validate_layout.model.measurement import NOT_A_RENDER, Framing, Matrix, Verdict
 from validate_layout.model.profile import DEFAULT_PROFILE
-from validate_layout.model.question import USUAL_THRESHOLD, Question
-from validate_layout.model.review import Element, Review
+from validate_layout.model.question import USUAL_THRESHOLD, Scope
 
 if TYPE_CHECKING:
     from PIL import Image
 
 SCHEMA = 1
-Row: TypeAlias = tuple[float, float, float]
-Matrix: TypeAlias = tuple[Row, Row, Row]
 
-_ONLY_AFTER_A_REVIEW = ("review", "reviews", "measured", "measured_findings", "reopened")
+_ONLY_AFTER_A_REVIEW = ("review", "reviews", "measured", "measured_findings", "overruled", "reopened")
 
 
 class Origin(msgspec.Struct, frozen=True):
@@ -33,8 +32,26 @@ class Origin(msgspec.Struct, frozen=True):
     by: str  # "draft", or the fill model
 
 
+class Review(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Who stands behind a verdict, and their words."""
+
+    id: str = ""
+    date: str = ""
+    by: str  # "agent", "hosted" or "user"
+    verdict: Verdict | None = None
+    reason: str = ""
+    model: str | None = None
+    blind: bool | None = None
+    fixtures_moved: tuple[str, ...] | None = None
+
+    @property
+    def is_decision(self) -> bool:
+        return self.by == "user"
+
+
 class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     schema: int = SCHEMA
+    version: str = ""  # of this package
     id: str = ""
     label: str = ""
     reference: str | None = None
@@ -46,6 +63,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     # The verdict in force. Only `verdict.decide` sets these.
     overall: Verdict = "REVIEW"
     looked: bool = False
+    waiting_for: Literal["look", "second look"] | None = None
+    disputed: tuple[Place, ...] = ()  # what the second look will be asked about
     findings: tuple[Finding, ...] = ()
     recommendation: str = ""
     prompt_hint: str = ""
@@ -53,8 +72,9 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     review: Review | None = None
     measured: Verdict | None = None
     measured_findings: tuple[Finding, ...] | None = None
+    overruled: tuple[Finding, ...] | None = None  # the findings that the user's PASS set aside
     reopened: str | None = None
-    reviews: tuple[Review, ...] | None = None
+    reviews: tuple[Look | Decision, ...] | None = None
 
     # What was measured.
     layout_verdict: Verdict | None = None
@@ -85,7 +105,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     gate: str = "layout"
     threshold: float = USUAL_THRESHOLD
     threshold_given: bool = False
-    require_review: bool = False
+    require_review: bool = True
+    depth_near: Literal["high", "low"] | None = None
 
     # Files.
     reference_sha256: str = ""
@@ -102,23 +123,26 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     depth_picture: str | None = None
     result_file: str | None = None
     notes: str | None = None
+    entry: str = ""  # the mark of its entry in the notes
 
     @property
-    def question(self) -> Question:
-        return Question(
-            profile=self.profile,
-            keep=self.keep,
-            ignored_boxes=tuple(region for region in self.ignore if not isinstance(region, str)),
-            ignored_masks=self.mask_sha256,
-            gate=self.gate,
-            threshold=self.threshold,
-            threshold_given=self.threshold_given,
-            require_review=self.require_review,
-        )
+    def scope(self) -> Scope:
+        boxes = tuple(region for region in self.ignore if not isinstance(region, str))
+        return Scope(self.keep, boxes, self.mask_sha256)
 
     @property
-    def findings_as_measured(self) -> tuple[Finding, ...]:
-        return self.findings if self.measured_findings is None else self.measured_findings
+    def is_decided(self) -> bool:
+        """By the user."""
+        return self.review is not None and self.review.is_decision
+
+    @property
+    def is_below_threshold(self) -> bool:
+        """Of SSIM, and only of one that the user gave."""
+        return self.threshold_given and self.ssim_verdict == "FAIL"
+
+    @property
+    def is_a_render(self) -> bool:
+        return not any(finding.kind in NOT_A_RENDER for finding in self.findings)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain Python types, exactly as in the JSON."""
@@ -145,14 +169,26 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
 
 @dataclass(frozen=True)
 class Unusable:
-    """An input that could not be judged. It costs one ERROR line."""
+    """An input that could not be judged. It costs one ERROR line, unless only its room is unknown."""
 
     id: str
     error: str
     reference: Path | None = None
     render: Path | None = None
+    contact_sheet: Path | None = None  # on which to choose its room
+
+    @property
+    def overall(self) -> str:
+        return "REVIEW" if self.contact_sheet else "ERROR"
 
     def to_dict(self) -> dict[str, Any]:
         paths = {"reference": self.reference, "render": self.render}
         named = {key: str(path) if path else None for key, path in paths.items()}
-        return {"schema": SCHEMA, "id": self.id, **named, "overall": "ERROR", "error": self.error}
+        why = {"error": self.error}
+        if self.contact_sheet:
+            why = {
+                "waiting_for": "room",
+                "contact_sheet": str(self.contact_sheet),
+                "recommendation": self.error,
+            }
+        return {"schema": SCHEMA, "id": self.id, **named, "overall": self.overall, **why}

@@ -87,7 +87,7 @@ def _faults(result: Result) -> set[str]:
         else _MEASURED_FAULTS.get(fault.kind, fault.kind.replace("_", " "))
         for fault in faults_among(result.findings)
     }
-    return names or {"rejected by the user" if result.review and result.review.is_decision else "low SSIM"}
+    return names or {"rejected by the user" if result.is_decided else "low SSIM"}
 
 
 def _commonest(faults: Counter[str]) -> str:

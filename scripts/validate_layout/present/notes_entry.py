@@ -2,31 +2,28 @@
 
 import datetime
 import hashlib
-import json
 from pathlib import Path
 
 from validate_layout.model.profile import DEFAULT_PROFILE
-from validate_layout.model.result import Origin, Result
+from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.present.words import as_code, as_text, label_of, reviewer_of
 from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 
 MEANINGS = {"PASS": "Layout preserved", "REVIEW": "Someone must look", "FAIL": "Layout not preserved"}
 
 
-def entry_key(result: Result) -> str:
-    """The same as version 0.1's for a result that it saved, so that no entry is written twice."""
-    parts = [result.fingerprint or result.to_dict(), result.id, result.review.id if result.review else {}]
-    if result.require_review and not result.looked:
-        parts.append(result.overall)
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+def error_entry(unusable: Unusable, folder: Path) -> tuple[str, str]:
+    """Its mark and its text."""
+    render = as_code(_from(folder, str(unusable.render)))
+    cause = f"Not judged, so no earlier verdict holds: {as_text(unusable.error)}"
+    text = f"{_heading(unusable.id)}\n\n- Render: {render}\n\n{cause}"
+    return hashlib.sha256(ascii((render, unusable.error)).encode()).hexdigest()[:20], text
 
 
-def entry_text(result: Result, folder: Path, date: datetime.date | None = None) -> str:
+def entry_text(result: Result, folder: Path) -> str:
     """Paths are given from `folder`."""
-    day = (date or datetime.date.today()).isoformat()
     paragraphs = [
-        f"### Layout Validation — {as_text(result.id or label_of(result))} ({day})",
-        "This entry records a review, and replaces the earlier verdict on this render." * bool(result.review),
+        _heading(result.id or label_of(result)),
         as_text(result.reopened or ""),
         "\n".join(f"- {label}: {value}" for label, value in _facts(result, folder).items() if value),
         "| Metric | Score | Rating |\n|--------|-------|--------|\n"
@@ -48,6 +45,10 @@ def entry_text(result: Result, folder: Path, date: datetime.date | None = None) 
     if result.prompt_hint and result.overall != "PASS":
         paragraphs.append(f"Add to the next prompt: {as_text(result.prompt_hint)}")
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _heading(name: str) -> str:
+    return f"### Layout Validation — {as_text(name)} ({datetime.date.today().isoformat()})"
 
 
 def _facts(result: Result, folder: Path) -> dict[str, str | None]:
@@ -85,21 +86,20 @@ def _rows(result: Result) -> list[tuple[str, str, str]]:
 
 
 def _decider(result: Result) -> str:
-    return "the review" if result.review else "the SSIM threshold" if _is_by_ssim(result) else "a look"
+    return "the SSIM threshold" if _is_by_ssim(result) else "the review" if result.review else "a look"
 
 
 def _is_by_ssim(result: Result) -> bool:
-    overrules = result.gate == "ssim" or (result.threshold_given and result.layout_verdict != result.overall)
-    return overrules and result.ssim_verdict == result.overall
+    is_the_gate = result.gate == "ssim" and not result.looked and result.ssim_verdict == result.overall
+    return is_the_gate or (result.is_below_threshold and not result.is_decided)
 
 
 def _classic_caveat(result: Result) -> str:
     """Without it, "Low" beside a PASS reads as a second answer."""
-    if not result.review:
-        if result.gate != "layout":
-            return ""
-        if result.threshold_given:
-            return f"SSIM had to reach {result.threshold:g}; Edge IoU and Pixels Changed decide nothing here."
+    if result.gate == "ssim" and not result.looked:
+        return ""
+    if result.threshold_given and not result.is_decided:
+        return f"SSIM had to reach {result.threshold:g}; Edge IoU and Pixels Changed decide nothing here."
     return "SSIM, Edge IoU and Pixels Changed move with any new style, and decide nothing here."
 
 
@@ -109,9 +109,9 @@ def _meaning(result: Result) -> str:
         meaning = "Something that had to stay has changed"
     elif result.overall == "PASS" and result.unedited:
         meaning = "Only the photo again"
-    if result.review:
-        return f"{meaning} (after review)"
-    return f"{meaning} (SSIM threshold {result.threshold:g})" if _is_by_ssim(result) else meaning
+    if _is_by_ssim(result):
+        return f"{meaning} (SSIM threshold {result.threshold:g})"
+    return meaning + " (after review)" * result.looked
 
 
 def _from(folder: Path, path: str) -> str:

@@ -28,8 +28,8 @@ class Standing:
     label: str
     overall: str
     verdict: str
-    score: float
     unedited: bool
+    is_waiting: bool  # for a look
     cells: tuple[str, ...]
 
 
@@ -53,14 +53,14 @@ def standing_of(result: Result) -> Standing:
         label=label_of(result),
         overall=result.overall,
         verdict=verdict,
-        score=result.layout_score or 0,
         unedited=result.unedited,
+        is_waiting=bool(result.waiting_for),
         cells=(_rating(result), *numbers, main_finding(result) or "-"),
     )
 
 
 def main_finding(result: Result) -> str:
-    if result.review and result.review.is_decision:
+    if result.review and result.is_decided:
         return result.review.reason
     if result.unedited:
         return "Only the photo again."
@@ -78,6 +78,10 @@ def ranked_tables(standings: Iterable[Standing]) -> str:
         f"Renders of {as_text(Path(room).name)}, best first:\n\n{_table(ranked)}"
         for room, ranked in rooms.items()
     ]
+    if parts:
+        parts.append(
+            'The scores fall with any new style, and only break ties. "-" means that no depth was used.'
+        )
     if any(each.verdict == each.overall for ranked in rooms.values() for each in ranked):
         parts.append('Nobody has looked at a render whose verdict is not "after review".')
     return "\n\n".join(parts)
@@ -89,9 +93,12 @@ def project_summary(name: str, references: Iterable[Path], standings: Iterable[S
     lines = [f"Project {name}:"]
     for room, ranked in (rooms | _by_room(standings)).items():
         lines.append(f"  {Path(room).name}: {_best(ranked)}")
+        undecided = [each for each in ranked if each.overall == "REVIEW"]
         lines += [
-            f"    open review: {short_path(each.result_file)}" for each in ranked if each.overall == "REVIEW"
+            f"    open review: {short_path(each.result_file)}" for each in undecided if not each.is_waiting
         ]
+        if waiting := sum(each.is_waiting for each in undecided):
+            lines.append(f"    waiting for a look: {waiting}")
     return "\n".join(map(printable, lines))
 
 
@@ -109,7 +116,7 @@ def _best(ranked: Sequence[Standing]) -> str:
     if best.unedited:
         return f"no new design: {best.label} is only the photo again"
     lead = "best is" if best.overall == "PASS" else "none passes; closest is"
-    return f"{lead} {best.label} ({best.verdict}, {best.score:.2f}) of {len(ranked)}"
+    return f"{lead} {best.label} ({best.verdict}) of {len(ranked)}"
 
 
 def _table(ranked: Sequence[Standing]) -> str:

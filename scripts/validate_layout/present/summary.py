@@ -29,7 +29,7 @@ class Tally:
     def add(self, result: Result | Unusable, *, reused: bool = False) -> None:
         self._reused += reused
         if isinstance(result, Unusable):
-            self.verdicts["ERROR"] += 1
+            self.verdicts[result.overall] += 1
         else:
             self.verdicts[result.overall] += 1
             self._bases[result.basis] += 1
@@ -48,36 +48,40 @@ class Tally:
         return f"{renders}: {', '.join(counts) or 'none done'} ({'; '.join(details)})"
 
 
-def describe(result: Result, *, reused: bool = False) -> str:
-    lines = [_numbers(result) + (" (saved result)" if reused else "")]
-    if review := result.review:
-        lines.append(f"Measured {result.measured}, then reviewed by {reviewer_of(review)}: {review.reason}")
+def describe(
+    result: Result,
+    *,
+    reused: bool = False,
+    was: str | None = None,
+    briefly: bool = False,
+    look_follows: bool = False,
+) -> str:
+    """The verdict and what changed come first. Told `briefly`, a PASS with nothing to add takes one line."""
+    head = " (saved result)" * reused + (f" (was {was})" if was else "")
+    if result.overall == "REVIEW" and not result.looked and result.is_a_render:
+        lines = [result.recommendation]
+    elif look_follows and result.waiting_for:
+        return _block(result, head, _findings(result))
+    elif briefly and result.overall == "PASS":
+        return _block(result, head, _findings(result) + [result.recommendation] * result.unedited)
     else:
-        lines.append("Measured only: nobody has looked.")
-    if result.keep:
+        how = "Decided" if result.is_decided else "Looked at"
+        who = f"{how} by {reviewer_of(result.review)}: {result.review.reason}" if result.review else ""
+        lines = [*_findings(result), who or f"Measured only: nobody has looked. {_numbers(result)}"]
+        lines += [result.recommendation] * (not briefly or result.overall == "REVIEW")
+    if result.keep and not briefly:
         lines.append(f"Must be kept ({result.profile}): the shell, {', '.join(result.keep)}")
-    if result.ignore:
-        regions = (
-            Path(item).name if isinstance(item, str) else ",".join(map(str, item)) for item in result.ignore
-        )
+    if result.ignore and not briefly:
+        regions = (Path(r).name if isinstance(r, str) else ",".join(map(str, r)) for r in result.ignore)
         lines.append(f"Change allowed in: {'; '.join(regions)}")
-    lines += [*_findings(result), result.recommendation, *_next_steps(result)]
-    if result.depth_picture:
-        lines.append(f"Depth: {short_path(result.depth_picture)}")
-    if result.result_file and (result.overall == "REVIEW" or not result.findings_picture):
-        lines.append(f"Result: {short_path(result.result_file)}")
-    return _block(result, lines)
-
-
-def describe_briefly(result: Result) -> str:
-    """For one of many: a PASS with nothing to tell takes one line."""
-    lines = _findings(result)
-    if result.overall == "REVIEW" and result.review:
-        lines += [
-            f"The reviewer said: {result.review.reason}",
-            f"Result: {short_path(result.result_file or '')}",
-        ]
-    return _block(result, lines + (_next_steps(result) if result.overall != "PASS" else []))
+    places = {
+        "Add to the next prompt": result.prompt_hint,
+        "Look at": result.findings_picture and short_path(result.findings_picture),
+        "Depth": result.depth_picture and not briefly and short_path(result.depth_picture),
+        "Result": (result.overall != "PASS" or not result.findings_picture)
+        and short_path(result.result_file or ""),
+    }
+    return _block(result, head, lines + [f"{name}: {value}" for name, value in places.items() if value])
 
 
 def csv_columns(rows: Iterable[dict[str, Any]]) -> list[str]:
@@ -98,21 +102,21 @@ def csv_row(result: Result | Unusable) -> dict[str, Any]:
     }
 
 
-def _block(result: Result, lines: list[str]) -> str:
+def _block(result: Result, remark: str, lines: list[str]) -> str:
     render, label = Path(result.render or "render"), label_of(result)
     name = label + render.suffix if Path(label).name == render.stem else label
-    head = f"{result.overall:8}{name} against {Path(result.reference or 'the photo').name}"
+    head = f"{result.overall:8}{name} against {Path(result.reference or 'the photo').name}{remark}"
     return "\n        ".join(map(printable, [head, *lines]))
 
 
 def _numbers(result: Result) -> str:
-    numbers = [f"layout score {result.layout_score or 0:.2f}", f"SSIM {result.ssim_score:.2f}"]
+    numbers = [f"Layout score {result.layout_score or 0:.2f}", f"SSIM {result.ssim_score:.2f}"]
     if result.depth_ssim is not None:
         numbers.append(f"depth SSIM {result.depth_ssim:.2f}")
     numbers.append(f"edge IoU {result.edge_iou:.2f}")
     if result.framing.kind not in ("same", "unknown"):
         numbers.append(f"framing: {result.framing.kind}")
-    return ", ".join(numbers + ["unedited"] * result.unedited)
+    return ", ".join(numbers + ["unedited"] * result.unedited) + "."
 
 
 def _findings(result: Result) -> list[str]:
@@ -124,8 +128,3 @@ def _findings(result: Result) -> list[str]:
         if n <= _FINDINGS_SHOWN or finding.kind == "artifact"
     ]
     return lines + ([f"and {len(numbered) - len(lines)} more"] if len(numbered) > len(lines) else [])
-
-
-def _next_steps(result: Result) -> list[str]:
-    lines = [f"Add to the next prompt: {result.prompt_hint}"] if result.prompt_hint else []
-    return lines + ([f"Look at: {short_path(result.findings_picture)}"] if result.findings_picture else [])

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path, PureWindowsPath
 
-from validate_layout.model.result import Result
-from validate_layout.model.review import Review
+from validate_layout.model.result import Result, Review
 
+RECORDED = "recorded"  # the model of the sample's looks
 _REVIEWERS = {"agent": "a reviewing agent", "hosted": "a hosted vision model", "user": "the user"}
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
@@ -17,6 +17,8 @@ def label_of(result: Result) -> str:
 def reviewer_of(review: Review) -> str:
     if review.blind is False:
         return "the agent itself (not blind)"
+    if review.model == RECORDED:
+        return "a blind vision model, as recorded earlier"
     return _REVIEWERS.get(review.by, "a reviewer") + (f" ({review.model})" if review.model else "")
 
 

@@ -13,7 +13,7 @@ from validate_layout.common.fal import Account
 from validate_layout.common.files import remove_abandoned_parts, resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth, on_shared_storage
-from validate_layout.run.pair import validate_pair
+from validate_layout.run.export import again, case_of, export
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store.names import Names
 
@@ -34,7 +34,7 @@ def validate_pairs(
     ordered: bool = True,
 ) -> Iterator[Outcome]:
     """Without `depth`, the maps at hand are used and none is fetched."""
-    depth = depth or PairDepth(Account(offline=True), None, required=options.require_depth)
+    depth = depth or PairDepth(Account(offline=True), required=options.require_depth)
     labels = _labels([pair for pair in pairs if isinstance(pair, Pair)])
     names: dict[Path, Names] = {}
 
@@ -49,7 +49,7 @@ def validate_pairs(
 
     ready = depth.attach(map(named, pairs))
     outcomes = run_batch(
-        partial(_work, options),
+        partial(_work, replace(options, on_cluster=bool(dask_address))),
         map(on_shared_storage, ready) if dask_address else ready,
         jobs=jobs,
         total=len(pairs),
@@ -60,9 +60,21 @@ def validate_pairs(
         unit="render",
     )
     for pair, outcome in outcomes:
-        yield Outcome(_unusable(pair, outcome.message)) if isinstance(outcome, Failure) else outcome
+        if isinstance(outcome, Failure):
+            yield Outcome(_unusable(pair, outcome.message), pair if isinstance(pair, Pair) else None)
+        else:
+            yield _brought_home(outcome)
     for folder in names:
         remove_abandoned_parts(folder)  # of workers that died
+
+
+def _brought_home(outcome: Outcome) -> Outcome:
+    """A worker on another machine can't see the store in this user's cache."""
+    if not (outcome.pair and outcome.measurement):
+        return outcome
+    case = case_of(outcome.pair)
+    case.keep(outcome.measurement)
+    return again(outcome, case)
 
 
 def _labels(pairs: Sequence[Pair]) -> dict[tuple[str, Path], str]:
@@ -81,7 +93,7 @@ def _labels(pairs: Sequence[Pair]) -> dict[tuple[str, Path], str]:
 
 
 def _work(options: Options, pair: Pair | Unusable) -> Outcome:
-    return validate_pair(options, pair) if isinstance(pair, Pair) else Outcome(pair)
+    return export(pair, options) if isinstance(pair, Pair) else Outcome(pair)
 
 
 def _unusable(pair: Pair | Unusable, message: str) -> Unusable:

@@ -5,41 +5,40 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
-from validate_layout.common import files
+from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
-from validate_layout.model.decisions import Decision, Decisions
-from validate_layout.model.measurement import Verdict
+from validate_layout.model.decision import Decision, DecisionsFile, PageDecision
 from validate_layout.model.result import Result
-from validate_layout.run.review import record_decision
+from validate_layout.run.saved import changed_picture, reopened, saved_results
+from validate_layout.store.exports import earlier_result
 from validate_layout.store.file_names import RESULT_PATTERN
 from validate_layout.store.project import Project, all_projects, project_around
-from validate_layout.store.results import earlier_result, unchanged_pictures
-from validate_layout.store.reviews import Reviews
 
-_VERDICTS: dict[str, Verdict] = {"PASS": "PASS", "FAIL": "FAIL"}
+_VERDICTS: dict[str, Literal["PASS", "FAIL"]] = {"PASS": "PASS", "FAIL": "FAIL"}
 _NO_REASON = {
     "PASS": "Accepted on the page, with no reason.",
     "FAIL": "Rejected on the page, with no reason.",
 }
 
 
-def blank_decisions(results: Sequence[Result], project: Project | None) -> Decisions:
+def blank_decisions(results: Sequence[Result], project: Project | None) -> DecisionsFile:
     """For a page of these results. It may hold no path, so the user's cache remembers where they are."""
     name = project.name if project else ""
     page = hashlib.sha256(ascii((name, sorted(map(_content, results)))).encode()).hexdigest()[:16]
     with suppress(InputError):  # `--project` still finds them
         files.write_json(_places_file(page), [result.result_file for result in results])
-    return Decisions(project=name, page=page, decisions=())
+    return DecisionsFile(project=name, page=page, decisions=())
 
 
-def read_decisions(path: Path) -> Decisions:
+def read_decisions(path: Path) -> DecisionsFile:
     text = files.read_text(path)
     if text.lstrip().startswith("<"):
         raise InputError.about(path, 'is a page; open it, press "Save decisions", and name the saved file')
-    saved = files.convert(files.parse_json(text, path), Decisions, f"{path}: not a file of decisions")
+    saved = files.convert(files.parse_json(text, path), DecisionsFile, f"{path}: not a file of decisions")
     try:
         json.dumps(msgspec.to_builtins(saved), allow_nan=False)
     except ValueError:
@@ -49,8 +48,8 @@ def read_decisions(path: Path) -> Decisions:
     return saved
 
 
-def likely_results(saved: Decisions, path: Path, root: Path | None) -> Iterator[Iterable[Path]]:
-    """Lists of result files in which to look, the likeliest first. `path` is the saved file's."""
+def likely_results(saved: DecisionsFile, path: Path, root: Path | None) -> Iterator[Iterable[Result]]:
+    """Lists of saved results in which to look, the likeliest first. `path` is the saved file's."""
     here = files.absolute(root or Path())
     around = filter(None, (project_around(here / path.name), project_around(path)))
     projects = list(dict.fromkeys([*around, *all_projects(root)]))
@@ -62,25 +61,25 @@ def likely_results(saved: Decisions, path: Path, root: Path | None) -> Iterator[
     )
     # What is at hand comes before what is remembered, since it may be a copy in which work goes on.
     if namesakes := [project for project in projects if project.name == saved.project]:
-        yield from (project.saved_results() for project in namesakes)
+        yield from (saved_results(project) for project in namesakes)
         return
     if not saved.project:
-        yield nearby
+        yield _loaded(nearby)
     with suppress(InputError):
         places = _places_file(saved.page)
-        yield map(files.path_from_text, files.convert(files.read_json(places), list[str], places))
+        yield _loaded(map(files.path_from_text, files.convert(files.read_json(places), list[str], places)))
     for project in projects:
         with suppress(InputError):  # another project's broken settings
-            yield project.saved_results()
-    yield nearby
+            yield saved_results(project)
+    yield _loaded(nearby)
 
 
-def results_for(saved: Decisions, places: Iterable[Iterable[Path]]) -> list[list[Result]]:
+def results_for(saved: DecisionsFile, places: Iterable[Iterable[Result]]) -> list[list[Result]]:
     """For each decision, the results with its two pictures from the first list that has any."""
     found: dict[tuple[str, str], list[Result]] = {_content(decision): [] for decision in saved.decisions}
-    for paths in places:
-        wanted = {content for content, results in found.items() if not any(map(_is_current, results))}
-        for result in filter(None, map(earlier_result, dict.fromkeys(paths))):
+    for candidates in places:
+        wanted = {content for content, results in found.items() if all(map(changed_picture, results))}
+        for result in candidates:
             if _content(result) in wanted:
                 found[_content(result)].append(result)
         # The page's renders lay together: one that is missing there has changed, whatever a backup holds.
@@ -89,33 +88,49 @@ def results_for(saved: Decisions, places: Iterable[Iterable[Path]]) -> list[list
     return [found[_content(decision)] for decision in saved.decisions]
 
 
-def record(decision: Decision, results: Sequence[Result], saved_at: float) -> list[Result]:
-    """It answers the question that the page asked, whatever the results have been asked since."""
+def record(
+    decision: PageDecision, results: Sequence[Result], project: Project | None, saved_at: float
+) -> list[Result]:
+    """It answers the question that the page asked, and takes its place among the others by its own time."""
     if not (verdict := _VERDICTS.get(decision.verdict.strip().upper())):
         raise InputError(f"its verdict is {decision.verdict!r}, not PASS or FAIL")
-    if not (current := list(filter(_is_current, results))):
+    if not (unchanged := [result for result in results if not changed_picture(result)]):
         raise InputError(
             "not recorded, since it or its photo has changed or gone since the page was made; "
             "validate it again, and decide on a new page"
         )
-    earlier = [review for review in Reviews(current[0]).all() if review.is_decision]
-    if earlier and earlier[-1].verdict != verdict and (earlier[-1].time or 0) > saved_at:
-        raise InputError(
-            f"not recorded, since it was decided as {earlier[-1].verdict} after this file was saved; "
-            "save the page's decisions again to overrule that"
-        )
     reason = decision.reason.strip() or _NO_REASON[verdict]
-    return [record_decision(result, verdict, reason, decision.asked) for result in current]
+    for result in unchanged:
+        _, case = reopened(result, project)
+        earlier = [each for each in case.result().reviews or () if isinstance(each, Decision)]
+        if decision.time is not None:
+            case.decide(verdict, reason, decision.asked, decision.time)
+        elif all(
+            (each.verdict, each.reason, each.scope) != (verdict, reason, decision.asked) for each in earlier
+        ):
+            # With no time of its own it gets the file's, which a mere copy changes. That lifts no rejection.
+            if (
+                verdict == "PASS"
+                and earlier
+                and earlier[-1].verdict == "FAIL"
+                and not earlier[-1].is_time_guessed
+            ):
+                raise InputError(
+                    "not recorded, since it was rejected, and this file does not say when it was accepted; "
+                    "decide on a new page, or with `decide`"
+                )
+            case.decide(verdict, reason, decision.asked, saved_at, is_time_guessed=True)
+    if (last := case.result().review) and last.is_decision and last.verdict != verdict:
+        console.warn(f"{decision.render}: a later decision stands, which is {last.verdict}")
+    return unchanged
 
 
-def _content(about: Result | Decision) -> tuple[str, str]:
+def _loaded(paths: Iterable[Path]) -> Iterator[Result]:
+    return filter(None, map(earlier_result, dict.fromkeys(paths)))
+
+
+def _content(about: Result | PageDecision) -> tuple[str, str]:
     return about.reference_sha256, about.render_sha256
-
-
-def _is_current(result: Result) -> bool:
-    with suppress(InputError):
-        return bool(unchanged_pictures(result))
-    return False
 
 
 def _places_file(page: str) -> Path:

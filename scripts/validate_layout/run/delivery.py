@@ -12,8 +12,11 @@ from validate_layout.common.tables import write_table
 from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
 from validate_layout.present.groups import Groups
-from validate_layout.run.project_results import current_results
-from validate_layout.run.settle import noted, settled
+from validate_layout.present.notes_entry import error_entry
+from validate_layout.present.words import short_path
+from validate_layout.run.export import case_of, noted
+from validate_layout.run.handouts import Handout, hand_out, tasks_for
+from validate_layout.run.saved import current_results
 from validate_layout.run.work import Outcome
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.project import Project
@@ -31,7 +34,14 @@ class Delivery:
         client: bool,
         disclose: Path | None = None,
         group_by: str | None = None,
+        packets: bool = False,
+        only_new: bool = False,
     ) -> None:
+        """With `packets`, a look follows. With `only_new`, a verdict that was told before is only counted."""
+        self._packets, self._only_new = packets, only_new
+        self._handouts: list[Handout] = []
+        self._rooms_with_news: set[str] = set()
+        self._sheets: set[Path] = set()
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
         self._disclose = disclose
@@ -79,49 +89,73 @@ class Delivery:
         return not problems
 
     def _take(self, outcome: Outcome) -> None:
-        result = outcome.result
         for remark in outcome.remarks:
             console.tell(console.printable(remark))
+        outcome = self._noted(outcome)
+        result = outcome.told
+        is_told = outcome.is_new or bool(outcome.warnings) or not self._only_new
         if isinstance(result, Result):
-            result = self._final(result)
             self._standings.append(ranking.standing_of(result))
             if self._groups:
                 self._groups.add(result)
-            for warning in result.warnings:
+            if self._packets and result.waiting_for and outcome.pair:
+                self._handouts.append(hand_out(outcome.pair, case_of(outcome.pair), result))
+            if is_told:
+                self._rooms_with_news.add(result.reference or "")
+            for warning in result.warnings if is_told or self._as_json else ():
                 if warning not in self._warned:
                     self._warned.add(warning)
                     console.warn(warning)
+        elif result.contact_sheet:
+            self._sheets.add(result.contact_sheet)
         self._tally.add(result, reused=outcome.reused)
         if self._as_json:
             console.emit(result.to_dict())
         elif isinstance(result, Unusable):
-            console.tell(f"ERROR   {console.printable(result.error)}")
-        else:
-            print(summary.describe(result, reused=outcome.reused), flush=True)
+            line = f"{result.overall:8}{console.printable(result.error)}"
+            (self._say if result.contact_sheet else console.tell)(line)
+        elif is_told and not (self._packets and result.waiting_for):
+            was = outcome.was if outcome.reused and outcome.was not in (result.overall, "REVIEW") else None
+            print(summary.describe(result, reused=outcome.reused and not outcome.is_new, was=was), flush=True)
         if self._csv:
             self._csv_rows.append(summary.csv_row(result))
         if self._report or self._disclose:
             self._whole.append(result)
 
-    def _final(self, result: Result) -> Result:
-        """Settled here too, since a worker on another machine can't see the reviews in this user's cache."""
+    def _noted(self, outcome: Outcome) -> Outcome:
+        result, pair = outcome.result, outcome.pair
+        project = pair.project if pair else self._project
+        if not (project and project.is_writable):
+            return outcome
         try:
-            return noted(result, self._notes_at(Path(result.notes))) if result.notes else settled(result)
+            notes = self._notes_at(project.notes)
+            if isinstance(result, Result):
+                return noted(outcome, notes, look_follows=self._packets)
+            if (
+                result.render and project.notes.exists()
+            ):  # its last entry must not stand for what is there now
+                notes.append(*error_entry(result, project.folder), only_after_one=True)
         except (InputError, OSError) as error:  # the verdicts still print, and the next run adds the entries
             self._problem = InputError(describe(error))
-            return result
+        return outcome
 
     def _sum_up(self) -> None:
-        if tables := ranking.ranked_tables(self._standings):
+        # A room is ranked once, when its last verdict is in.
+        rooms = self._rooms_with_news - {handout.result.reference for handout in self._handouts}
+        if tables := ranking.ranked_tables(each for each in self._standings if each.reference in rooms):
             self._say(f"\n{tables}\n")
         if self._groups and self._standings:
             self._say(f"\n{self._groups.table()}\n")
-        if self._project and self._standings:
+        if self._project and self._standings and not self._handouts:
             others = current_results(self._project, but={standing.render for standing in self._standings})
             standings = [*self._standings, *map(ranking.standing_of, others)]
             self._say(ranking.project_summary(self._project.name, self._project.references(), standings))
         if self._tally.verdicts != {"ERROR": 1}:
             self._say(str(self._tally))
+        for sheet in self._sheets:
+            self._say(f"Choose the rooms on this sheet: {console.printable(short_path(sheet))}")
+        if self._handouts:
+            self._say(f"\n{tasks_for(self._handouts)}")
 
     def _say(self, text: str) -> None:
         if self._as_json:

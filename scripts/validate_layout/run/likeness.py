@@ -1,15 +1,23 @@
 """Finds which of a project's photos a render was made from."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
+
+from PIL import Image
 
 from validate_layout.common import console
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.pair import Study, clear_best, is_blank, resemblance, study
+from validate_layout.common.png import write_png
+from validate_layout.measure.likeness import clear_best, is_blank, resemblance
+from validate_layout.measure.study import Study, study
+from validate_layout.present.contact_sheet import draw_contact_sheet, thumbnail
+
+MOST_ON_A_SHEET = 24
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,19 @@ def match_renders(
                 console.warn(f"{reference} is no usable picture, so no render was matched with it")
             unreported = set()
         yield render, match
+
+
+def write_contact_sheet(path: Path, references: Sequence[Path], renders: Sequence[Path]) -> None:
+    def thumbnails(paths: Sequence[Path]) -> dict[str, Image.Image]:
+        found = {}
+        for each in paths:
+            with suppress(InputError):  # matching has said so
+                found[each.name if each.name not in found else f"{each.parent.name}/{each.name}"] = thumbnail(
+                    read_photo(each).pixels
+                )
+        return found
+
+    write_png(path, draw_contact_sheet(thumbnails(references), thumbnails(renders[:MOST_ON_A_SHEET])))
 
 
 def _match(references: tuple[Path, ...], render: Path) -> Match:

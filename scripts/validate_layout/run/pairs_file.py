@@ -10,6 +10,7 @@ from typing import Any
 
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import absolute, path_from_text, read_text
+from validate_layout.common.sources import is_url
 from validate_layout.common.tables import column_name, parse_table
 from validate_layout.model.result import Unusable
 from validate_layout.model.tags import tags_of
@@ -99,6 +100,10 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
     reference, render = paths["reference"], paths["render"]
     given = str(record["id"]).strip() if isinstance(record.get("id"), str | int | float) else ""
     name = given or (render.stem if render else f"line {line}")
+    if url := next((column for column in _PATHS if is_url(str(record.get(column)).strip())), None):
+        return Unusable(
+            name, f"{where}: the {url} is a URL, which is not opened; download it, and name the file"
+        )
     if reference is None or render is None:
         return Unusable(name, f"{where}: no {'render' if reference else 'reference'} file", reference, render)
     return Pair(

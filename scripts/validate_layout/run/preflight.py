@@ -65,7 +65,9 @@ def _about_depth(found: dict[str, Any]) -> list[str]:
             f"Depth is optional; to add it, {HOW_TO_SET_KEY}"
         )
     elif found["command"] and not found["HAS_ORIGINAL_DEPTH"]:
-        notices.append("A missing depth map is fetched from fal.ai, as /preprocess-room does.")
+        notices.append(
+            'Depth is fetched from fal.ai only with --fetch-depth, or "fetch_depth": true in the settings.'
+        )
     return notices
 
 

@@ -5,22 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from validate_layout.case import adopt
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import content_hash, hash_if_readable
-from validate_layout.common.regions import Region
+from validate_layout.model.ignore import BoxOrMask
+from validate_layout.model.naming import box_named
 from validate_layout.model.result import Unusable
 from validate_layout.run import project_rooms
 from validate_layout.run.loose_pairs import unjudged
-from validate_layout.run.project_results import latest_results
 from validate_layout.run.project_rooms import Found
-from validate_layout.run.settle import keep_history
+from validate_layout.run.saved import saved_results
 from validate_layout.run.work import Pair
+from validate_layout.store.exports import earlier_result
+from validate_layout.store.file_names import CONTACT_SHEET
 from validate_layout.store.project import Project
 from validate_layout.store.renders import without_our_files
-from validate_layout.store.results import earlier_result
-from validate_layout.store.rooms import Room, box_named
 from validate_layout.store.settings import Settings
+from validate_layout.store.store import Store
 
 KnownTags: TypeAlias = dict[str | None, dict[str, str]]  # by a render's hash
 
@@ -37,8 +39,9 @@ def open_project(project: Project) -> tuple[Settings, KnownTags]:
         )
     hashes: dict[Path, str] = {}
     tags: KnownTags = {}
+    store = Store.on_disk(project)
     for result in filter(None, map(earlier_result, project.saved_results())):
-        keep_history(result)
+        adopt(store, result)
         if result.tags:
             tags[result.render_sha256] = result.tags
         for path, content in (
@@ -88,9 +91,19 @@ def project_pairs(
         project.remember_out_folder(out)
     folder = out or settings.diff_folder
     pairs: list[Pair | Unusable] = [*problems]
+    unplaced = [render for render, room in rooms.items() if room.is_unclear]
+    sheet = (folder or project.renders_folder) / CONTACT_SHEET
+    if unplaced:
+        from validate_layout.run.likeness import write_contact_sheet
+
+        write_contact_sheet(sheet, project.references(), unplaced)
     for render, room in rooms.items():
         if room.reference is None:
-            pairs.append(Unusable(render.stem, room.remark, render=render))
+            pairs.append(
+                Unusable(
+                    render.stem, room.remark, render=render, contact_sheet=sheet if room.is_unclear else None
+                )
+            )
             continue
         inside = render.is_relative_to(project.renders_folder)
         pairs.append(
@@ -100,7 +113,7 @@ def project_pairs(
                 render,
                 folder or render.parent,
                 label=render.relative_to(project.renders_folder).with_suffix("").as_posix() if inside else "",
-                notes=project.notes if project.is_writable else None,
+                project=project,
                 known_tags=tags.get(hash_if_readable(render), {}) if tags else {},
                 remarks=(room.remark,) if room.remark else (),
             )
@@ -112,7 +125,7 @@ def with_ignored(
     project: Project,
     settings: Settings,
     pairs: Sequence[Pair | Unusable],
-    regions: Sequence[Region | str],
+    regions: Sequence[BoxOrMask | str],
     *,
     forget: bool,
 ) -> list[Pair | Unusable]:
@@ -132,15 +145,15 @@ def with_ignored(
     ]
 
 
-def _located(project: Project, reference: Path, region: Region | str) -> Region:
+def _located(project: Project, reference: Path, region: BoxOrMask | str) -> BoxOrMask:
     if not isinstance(region, str):
         return region
     photo = content_hash(reference)
-    elements = Room(project.state_folder, photo).elements()
+    elements = Store.on_disk(project).elements(photo)
     if box := box_named(region, elements):
         return box
     # The client may have asked for something new, which only a render has.
-    results = (result for result in latest_results(project) if result.reference_sha256 == photo)
+    results = (result for result in saved_results(project) if result.reference_sha256 == photo)
     added = {e.name: e for result in results for e in result.elements if e.state == "only in render"}
     if box := box_named(region, list(added.values())):
         return box

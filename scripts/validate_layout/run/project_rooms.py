@@ -18,6 +18,7 @@ class Found:
     reference: Path | None = None
     how: Literal["named", "matched", "assumed", "guessed"] = "guessed"  # a guess is never remembered
     remark: str = ""  # without a reference, the error
+    is_unclear: bool = False  # someone must choose its room
 
 
 def find_rooms(
@@ -125,6 +126,6 @@ def _by_likeness(
             found[render] = Found(next(iter(match.scores)), remark=remark)
         else:
             question = f"Which is it: {', '.join(path.name for path in match.scores)}?"
-            advice = "Name this render and add --reference FILE, or put the room's name in the render's"
-            found[render] = Found(remark=f"{render}: no reference clearly matches it. {question} {advice}")
+            remark = f"{render.name}: its room is not known. {question} Say so with --room PHOTO RENDER"
+            found[render] = Found(remark=remark, is_unclear=True)
     return found

@@ -1,25 +1,23 @@
 """The review command's steps over many results. A bad result or answer costs one line, and the rest go on."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from validate_layout.common import console, files
 from validate_layout.common.answers import parse_answers
 from validate_layout.common.errors import InputError, describe
-from validate_layout.model.measurement import Verdict
 from validate_layout.model.result import Result
 from validate_layout.present import ranking, summary
 from validate_layout.present.words import label_of, short_path
-from validate_layout.run import decisions, review
-from validate_layout.run.project_results import current_results, latest_results
-from validate_layout.run.settle import current
-from validate_layout.store.packets import clear_away, open_packets
-from validate_layout.store.project import Project
-from validate_layout.verdict.decide import wants_a_look
-
-MOST_PACKETS_A_TASK = 8  # a reviewer's attention wanes over a long list
+from validate_layout.run import decisions
+from validate_layout.run.export import export, noted
+from validate_layout.run.handouts import Handout, hand_out, tasks_for
+from validate_layout.run.recording import Recording
+from validate_layout.run.saved import changed_picture, current, current_results, reopened, saved_results
+from validate_layout.store.exports import load_result
+from validate_layout.store.project import Project, projects_around
 
 
 class ReviewSteps:
@@ -27,150 +25,138 @@ class ReviewSteps:
 
     def __init__(self, project: Project | None, *, as_json: bool) -> None:
         self._project, self._as_json = project, as_json
+        self._in_project = saved_results(project) if project else []
         self._has_errors = False
 
     def write_packets(self, named: Sequence[Path]) -> int:
-        rooms: dict[str | None, list[Path]] = {}
-        for result in self._results(named, wants_a_look):
-            with self._reported():
-                folder = review.packet_for(result, reuse=not named).folder
-                assert folder
-                rooms.setdefault(result.reference, []).append(folder)
-                if self._as_json:
-                    places = {
-                        "folder": folder,
-                        "prompt": folder / "prompt.md",
-                        "answer": folder / "answer.json",
-                    }
-                    about = {"id": result.id, "reference": result.reference, "result": result.result_file}
-                    console.emit(
-                        {**{key: str(path) for key, path in places.items()}, "task": _task([folder]), **about}
-                    )
-        step = MOST_PACKETS_A_TASK
-        tasks = [
-            _task(folders[at : at + step])
-            for folders in rooms.values()
-            for at in range(0, len(folders), step)
-        ]
-        if not tasks and not self._has_errors:
+        handouts = []
+        for saved in self._saved(named):
+            if named or not changed_picture(saved):
+                with self._reported():
+                    pair, case = reopened(saved, self._project)
+                    result = export(pair, case=case).result
+                    if isinstance(result, Result) and (named or result.waiting_for):
+                        handouts.append(hand_out(pair, case, result, another=bool(named)))
+        if not handouts and not self._has_errors:
             console.tell("No validated render is waiting for a look.")
-        elif len(tasks) == 1 and not self._as_json:
-            (folders,) = rooms.values()
-            print(f"Packet: {folders[0]}\n" * (len(folders) == 1), end="")
-            print(f"Give a fresh reviewer these words and nothing else:\n\n{tasks[0]}")
-        elif tasks and not self._as_json:
-            print("Give each task to a fresh reviewer of its own, in these words and with nothing else.")
-            print("".join(f"\nTask {number}:\n{task}\n" for number, task in enumerate(tasks, 1)), end="")
+        for handout in {handout.key.id: handout for handout in handouts}.values() if self._as_json else ():
+            console.emit(handout.to_dict())
+        if handouts and not self._as_json:
+            print(tasks_for(handouts))
         return console.EXIT_ERROR if self._has_errors else console.EXIT_OK
 
     def record(self, named: Sequence[Path], texts: Mapping[str, str], *, blind: bool) -> int:
         """`texts` hold answers, by where they came from. Without any, the packets' own are taken."""
-        results = self._results(named, lambda result: True)
-        if not results:
-            return self._finish([])
-        answers = self._answers(texts or _saved_answers(results))
-        if not answers and not self._has_errors:
+        if not (saved := self._saved(named)) and self._has_errors:
+            return console.EXIT_ERROR
+        recording = Recording(saved, self._project, blind=blind)
+        sources = [(source, text, "") for source, text in texts.items()]
+        for path, id in () if texts else recording.answer_files():
+            with self._reported():
+                sources.append((str(path), files.read_text(path), id))
+        if not sources and not self._has_errors:
             raise InputError("no answer to record: name its file, or - to read it from standard input")
-        done: dict[str | None, Result] = {}
-        recorded = []
-        for source, answer in answers:
-            with self._reported(source):
-                result, packet = review.answered_packet(results, answer)
-                done[result.result_file] = review.record_look(result, packet, answer, blind=blind)
-                recorded.append((packet, result))
-        for result in filter(open_packets, results):
-            if (in_force := current(result).review) and in_force.is_decision:
-                recorded += [(packet, result) for packet in open_packets(result)]  # no answer is needed now
-        # Only now, since one packet's folder may hold the answers to all.
-        for packet, result in recorded:
-            with self._reported():
-                clear_away(packet, result)
-        waiting = [
-            r for r in results if r.result_file not in done and open_packets(r) and wants_a_look(current(r))
-        ]
-        if waiting and len(results) > 1:
-            console.warn(f"still waiting for an answer: {', '.join(map(label_of, waiting))}")
-        return self._finish(list(done.values()))
-
-    def decide(self, named: Sequence[Path], verdict: Verdict, reason: str) -> int:
-        results = self._results(named, lambda result: result.overall == "REVIEW")
-        if not results and not self._has_errors:
-            raise InputError("no render of this project is in REVIEW; name the ones to decide")
         done = []
-        for result in results:
-            with self._reported():
-                done.append(review.record_decision(result, verdict, reason))
+        for source, text, id in sources:
+            answers, fault = parse_answers(text)
+            if fault:
+                self._report(f"{source}: {fault}")
+            for answer in answers:
+                with self._reported(source):
+                    done.append(recording.record(answer, id))
+        unanswered = [each for each in recording.clear_away() if each not in done]
+        if unanswered and len(saved) > 1:
+            console.warn(f"still waiting for an answer: {', '.join(map(label_of, unanswered))}")
+        return self._finish(done, recording.refused)
+
+    def decide(self, named: Sequence[Path], verdict: Literal["PASS", "FAIL"], reason: str) -> int:
+        done = []
+        for saved in self._saved(named):
+            if named or not changed_picture(saved):
+                with self._reported():
+                    _, case = reopened(saved, self._project)
+                    if named or case.result().overall == "REVIEW":
+                        case.decide(verdict, reason)
+                        done.append(saved)
+        if not done and not self._has_errors:
+            raise InputError("no render of this project is in REVIEW; name the ones to decide")
         return self._finish(done)
 
     def decide_from(self, path: Path, named: Sequence[Path], root: Path | None) -> int:
         """`path` is the file that the designer's page saved."""
-        saved, saved_at = decisions.read_decisions(path), path.stat().st_mtime
-        if named:
-            places = [[Path(result.result_file or "") for result in self._results(named, lambda _: True)]]
-        else:
-            places = [self._project.saved_results()] if self._project else []
-        found = decisions.results_for(saved, places or decisions.likely_results(saved, path, root))
+        file = decisions.read_decisions(path)
+        places = (
+            [self._saved(named)] if named or self._project else decisions.likely_results(file, path, root)
+        )
+        found = decisions.results_for(file, places)
         if not any(found):
-            names = ", ".join(decision.render for decision in saved.decisions)
+            names = ", ".join(decision.render for decision in file.decisions)
             cause = (
                 "Either the pictures have changed, or they are elsewhere: give --project NAME or RESULT..."
             )
             raise InputError.about(path, f"found no result for {names}. {cause}")
-        done: dict[str | None, Result] = {}
-        for decision, results in zip(saved.decisions, found, strict=True):
+        done = []
+        for decision, results in zip(file.decisions, found, strict=True):
             with self._reported(f"{path}: {decision.render}"):
-                done |= {
-                    result.result_file: result for result in decisions.record(decision, results, saved_at)
-                }
-        return self._finish(list(done.values()))
+                done += decisions.record(decision, results, self._project, path.stat().st_mtime)
+        return self._finish(done)
 
-    def _results(self, named: Sequence[Path], is_due: Callable[[Result], bool]) -> list[Result]:
-        """Those named, by their file or in a project by their render; else the project's that are due."""
-        saved = latest_results(self._project) if self._project else []
-        if not named:
-            return [result for result in saved if is_due(current(result))]
+    def _saved(self, named: Sequence[Path]) -> list[Result]:
+        """Those named, by their file or in a project by their render; else all the project's."""
         results: dict[str | None, Result] = {}
         for path in named:
             with self._reported():
                 if self._project is None or path.suffix.lower() == ".json":
-                    found = [review.open_result(path)]
+                    found = [load_result(path)]
                 else:
-                    found = _of_render(self._project, path, saved)
+                    found = _of_render(self._project, path, self._in_project)
                 results |= {result.result_file: result for result in found}
-        return list(results.values())
+        return list(results.values()) if named else self._in_project
 
-    def _answers(self, texts: Mapping[str, str]) -> list[tuple[str, dict[str, Any]]]:
-        answers = []
-        for source, text in texts.items():
-            found, fault = parse_answers(text)
-            answers += [(source, answer) for answer in found]
-            if fault:
-                self._report(f"{source}: {fault}")
-        return answers
-
-    def _finish(self, done: Sequence[Result]) -> int:
-        with self._reported():
-            review.note_copies(done)
-        for result in done:
+    def _finish(self, done: Sequence[Result], refused: Sequence[Handout] = ()) -> int:
+        results, handouts = [], list(refused)
+        wanted = {result.result_file for result in done}
+        for saved in self._with_copies(done):
+            with self._reported():
+                outcome = noted(current(saved, self._project), look_follows=True)
+                if not (isinstance(result := outcome.result, Result) and saved.result_file in wanted):
+                    continue
+                results.append(result)
+                if result.waiting_for and not self._as_json:
+                    handouts.append(hand_out(*reopened(result, self._project), result))
+        for result in results:
             if result.reopened:
                 console.warn(result.reopened)
             if self._as_json:
                 console.emit(result.to_dict())
             else:
-                print(summary.describe(result) if len(done) == 1 else summary.describe_briefly(result))
+                print(summary.describe(result, briefly=len(results) > 1, look_follows=True))
         if not self._as_json:
-            if tables := ranking.ranked_tables(map(ranking.standing_of, self._with_their_rooms(done))):
-                print(f"\n{tables}\n")
-            for notes in dict.fromkeys(result.notes for result in done if result.notes):
-                print(console.printable(f"Noted in: {short_path(notes)}"))
-        return console.exit_status([*(result.overall for result in done), *["ERROR"] * self._has_errors])
+            self._sum_up(results, handouts)
+        return console.exit_status([*(result.overall for result in results), *["ERROR"] * self._has_errors])
 
-    def _with_their_rooms(self, done: Sequence[Result]) -> Sequence[Result]:
-        if self._project is None or len(done) < 2:
-            return done
-        rooms = {result.reference for result in done}
-        others = current_results(self._project, but={result.render for result in done})
-        return [*done, *(result for result in others if result.reference in rooms)]
+    def _sum_up(self, results: Sequence[Result], handouts: Sequence[Handout]) -> None:
+        if handouts:
+            print(f"\nThese need another look. Then record again.\n{tasks_for(handouts)}")
+        # A room is ranked once, when its last verdict is in.
+        rooms = {result.reference for result in results} - {handout.result.reference for handout in handouts}
+        project = self._project or next((Project(Path(r.notes).parent) for r in results if r.notes), None)
+        others = current_results(project, rooms, but={r.render for r in results}) if project and rooms else []
+        ranked = [result for result in (*results, *others) if result.reference in rooms]
+        if tables := ranking.ranked_tables(map(ranking.standing_of, ranked)):
+            print(f"\n{tables}\n")
+        for notes in dict.fromkeys(
+            result.notes for result in results if result.notes and not result.waiting_for
+        ):
+            print(console.printable(f"Noted in: {short_path(notes)}"))
+
+    def _with_copies(self, done: Sequence[Result]) -> list[Result]:
+        """A look or a decision holds for every copy of its render, so their files and entries change too."""
+        contents = {result.render_sha256 for result in done}
+        around = [] if self._project else projects_around(Path(result.render or "") for result in done)
+        others = self._in_project or [saved for project in around for saved in saved_results(project)]
+        copies = (each for each in others if each.render_sha256 in contents and not changed_picture(each))
+        return list({result.result_file: result for result in (*done, *copies)}.values())
 
     @contextmanager
     def _reported(self, source: str = "") -> Iterator[None]:
@@ -187,33 +173,8 @@ class ReviewSteps:
 def _of_render(project: Project, given: Path, saved: Sequence[Result]) -> list[Result]:
     """A render by its label, path, name or stem, or all that are in a folder."""
     if by_label := [result for result in saved if result.label == given.as_posix()]:
-        return by_label
+        return [result for result in by_label if not changed_picture(result)] or by_label
     path = project.find_render(given)
     if found := [result for result in saved if Path(result.render or "").is_relative_to(path)]:
-        return found
-    raise InputError.about(path, "has no result, or has changed since; validate it first")
-
-
-def _saved_answers(results: Sequence[Result]) -> dict[str, str]:
-    paths = (
-        packet.folder / "answer.json"
-        for result in results
-        for packet in open_packets(result)
-        if packet.folder
-    )
-    return {str(path): files.read_text(path) for path in paths if path.is_file()}
-
-
-def _task(folders: Sequence[Path]) -> str:
-    """All that a reviewer may be told."""
-    if len(folders) == 1:
-        return (
-            f"Read {folders[0] / 'prompt.md'} and do what it says. Its pictures are in the same folder; "
-            f"open nothing outside it. Save your answer as {folders[0] / 'answer.json'}, "
-            "or reply with it if you can't write files."
-        )
-    return (
-        "Each folder below is a packet. For each one, by itself and afresh, read its prompt.md and do what "
-        "it says; open nothing else. Save each answer as answer.json in its folder or, if you can't write "
-        "files, reply with all the answers as one JSON array.\n" + "\n".join(map(str, folders))
-    )
+        return [result for result in found if not changed_picture(result)] or found
+    raise InputError.about(path, "has no result; validate it first")

@@ -6,6 +6,7 @@ PREFIX = "diff_"
 RESULT_PATTERN = f"{PREFIX}*_result.json"
 STATE_FOLDER = ".validate-layout"  # in a project: its reviews, its rooms' elements and open packets
 DISCLOSED_ENDING = ".disclosed.jpg"  # of a render's labelled copy
+CONTACT_SHEET = f"{PREFIX}contact_sheet.png"
 FINDINGS_PICTURE, DEPTH_PICTURE = "findings_picture", "depth_picture"
 CLASSIC_PICTURES = {  # a result's key, and the end of the file's name
     "heatmap": "ssim_heatmap",
@@ -17,7 +18,9 @@ CLASSIC_PICTURES = {  # a result's key, and the end of the file's name
 PICTURES = {**CLASSIC_PICTURES, FINDINGS_PICTURE: "findings", DEPTH_PICTURE: "depth"}
 FAULT_MASKS, PROTECTING_MASKS = ("mask", "mask_alpha"), ("protect", "protect_alpha")
 # The last is from /render's own check.
-_ENDINGS = tuple(f"_{end}.png" for end in (*PICTURES.values(), *FAULT_MASKS, *PROTECTING_MASKS, "ssim"))
+_ENDINGS = tuple(
+    f"_{end}.png" for end in (*PICTURES.values(), *FAULT_MASKS, *PROTECTING_MASKS, "sheet", "ssim")
+)
 
 
 def result_path(folder: Path, name: str) -> Path:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from validate_layout.common.files import path_from_text, remove_abandoned_parts
 from validate_layout.model.result import Result
+from validate_layout.store.exports import earlier_result
 from validate_layout.store.file_names import PREFIX, result_path
-from validate_layout.store.results import earlier_result
 
 _LONGEST_BYTES = 180  # with prefix, suffixes and ending, still under the usual limit of 255
 _HASHED = re.compile(rf"{PREFIX}((.+)_[0-9a-f]{{8}}(?:_\d+)?)_result\.json", re.DOTALL)

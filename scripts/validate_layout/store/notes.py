@@ -27,10 +27,13 @@ class NotesFile:
         self._last_keys: dict[tuple[str, str], str] = {}  # of each render's last entry
         self._encoding, self._line_end, self._gap = "utf-8", "\n", ""
 
-    def append(self, key: str, entry: str, *, is_outdated: bool = False) -> bool:
+    def append(
+        self, key: str, entry: str, *, is_outdated: bool = False, only_after_one: bool = False
+    ) -> bool:
         """Add an entry in the file's own encoding and line ends, unless the render's last one has this `key`.
 
-        An entry that `is_outdated` is added only if the notes never had it.
+        An entry that `is_outdated` is added only if the notes never had it, and one that is
+        `only_after_one` only if the render has an entry already.
         """
         try:
             with locked(resolved(self.path).parent), FileIO(self.path, "a+") as file:
@@ -40,6 +43,7 @@ class NotesFile:
                 data = self._encoded(f"{self._gap}{entry}\n\n{_MARK.format(key)}\n")
                 *_, (render, _) = _entries(_with_plain_line_ends(data.decode(self._encoding)))
                 is_new = key not in self._keys if is_outdated else self._last_keys.get(render) != key
+                is_new &= render in self._last_keys or not only_after_one
                 if is_new:
                     _write_whole(file, data)
                     self._keys.add(key)

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -195,6 +195,17 @@ def find_project(name: str, root: Path | None = None) -> Project:
             return project
     choice = f"there is {', '.join(project.name for project in known)}" if known else "check --root"
     raise InputError.about(projects_folder(root) / name, f"no such project; {choice}")
+
+
+def projects_around(paths: Iterable[Path]) -> list[Project]:
+    return list(dict.fromkeys(filter(None, map(project_around, paths))))
+
+
+def require_online(project: Project | None, pictures: Iterable[Path]) -> None:
+    """Call it before a picture is sent anywhere. A project's setting holds however its files were named."""
+    for each in [*filter(None, [project]), *projects_around(pictures)]:
+        if each.settings().values.offline:
+            raise InputError.about(each.settings_file, 'has "offline": true, so none of its pictures is sent')
 
 
 def project_around(path: Path) -> Project | None:

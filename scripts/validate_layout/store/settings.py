@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import hash_if_readable, resolved
 from validate_layout.common.locks import locked
-from validate_layout.common.regions import Region, checked_box
+from validate_layout.model.ignore import BoxOrMask, checked_box
 from validate_layout.model.profile import aspects_named, profile_named
 from validate_layout.model.result import SCHEMA
 
@@ -39,6 +40,8 @@ class Values(Struct):
     logo: str | None = None
     profile: str | None = None
     keep: list[str] | str | None = None
+    fetch_depth: bool | None = None  # None until the user has been asked
+    offline: bool = False
     renders: dict[str, Tie] = field(default_factory=dict)
     rooms: dict[str, RoomSettings] = field(default_factory=dict)
     hashes: dict[str, str] = field(default_factory=dict)  # by which a renamed file is known again
@@ -50,18 +53,34 @@ class Settings:
         self.path, self._writable = path, writable
         self._json = self._read()
         self.values = self._checked(self._json)
+        self._by_content: tuple[Values, dict[str | None, Tie]] | None = None
 
     @property
     def diff_folder(self) -> Path | None:
         return self.path_of(self.values.diff_folder) if self.values.diff_folder else None
 
     def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
-        """The render's reference and how it was found, while that holds."""
+        """The render's reference and how it was found, while that holds. It follows a renamed render."""
         tie = self.values.renders.get(self.key_of(render))
-        if tie is None or not tie.reference or (tie.sha256 and tie.sha256 != hash_if_readable(render)):
-            return None
-        reference = self.path_of(tie.reference)
-        return (reference, tie) if reference.is_file() else None
+        if tie is None or not tie.reference or tie.sha256:
+            content = hash_if_readable(render)
+            tie = (
+                tie
+                if tie and tie.reference and tie.sha256 == content
+                else self._ties_by_content().get(content)
+            )
+        reference = self.path_of(tie.reference) if tie and tie.reference else None
+        return (reference, tie) if tie and reference and reference.is_file() else None
+
+    def _ties_by_content(self) -> dict[str | None, Tie]:
+        if self._by_content is None or self._by_content[0] is not self.values:
+            ties: dict[str | None, Tie] = {
+                content: replace(tie, sha256=content)
+                for key, tie in self.values.renders.items()
+                if tie.reference and (content := tie.sha256 or self.values.hashes.get(key))
+            }
+            self._by_content = self.values, ties
+        return self._by_content[1]
 
     def caption_of(self, render: Path) -> str:
         return (self.values.renders.get(self.key_of(render), Tie()).caption or "").strip()
@@ -85,7 +104,7 @@ class Settings:
                 renders |= {key: _merged(renders.get(key, {}), tie) for key, tie in ties.items()}
                 values.setdefault("hashes", {}).update({key: value for key, value in hashes.items() if value})
 
-    def ignored(self, reference: Path) -> list[Region | str]:
+    def ignored(self, reference: Path) -> list[BoxOrMask | str]:
         """Boxes and masks, and any text that is no file: it may be an element's name."""
         listed = self.values.rooms.get(self.key_of(reference), RoomSettings()).ignore
         try:
@@ -93,7 +112,9 @@ class Settings:
         except InputError as error:
             raise InputError.about(self.path, str(error)) from None
 
-    def remember_ignored(self, reference: Path, regions: Sequence[Region], *, forget_earlier: bool) -> None:
+    def remember_ignored(
+        self, reference: Path, regions: Sequence[BoxOrMask], *, forget_earlier: bool
+    ) -> None:
         with self._editing() as values:
             room = values.setdefault("rooms", {}).setdefault(self.key_of(reference), {})
             kept = [] if forget_earlier else room.get("ignore", [])

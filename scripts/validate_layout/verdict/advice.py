@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing, Verdict
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.measurement import NOT_A_RENDER, Verdict
 from validate_layout.model.question import USUAL_THRESHOLD
 from validate_layout.model.result import Result
 from validate_layout.model.tags import amount
@@ -12,6 +12,7 @@ from validate_layout.verdict.cause import Cause, cause_of, faults_among
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
+HOW_TO_GET_A_LOOK = "add --reviewer NAME, or run `validate-layout review packet` on the result"
 USUAL_STRENGTH = 0.7  # Stability's default for structure control, which ends at 1
 _BY_CAUSE: dict[Cause, str] = {
     "element": "Mend that place with `validate-layout fix`, which keeps the rest, or render again.",
@@ -24,6 +25,8 @@ _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
     "mirrored": "Flip the render left to right and validate it again.",
     "collage": "Cut out the one picture of the new room, and validate that.",
+    "control_map": "This is a control map, not a render. Validate the picture that was made from it.",
+    "unfilled_patch": "Inpaint that place again: the mask was left unfilled.",
     "several_frames": "Save the frame that matters as a picture of its own, and validate with that.",
     "out_of_view": "Keep the aspect ratio of the reference and render again.",
     "too_little_structure": "Use a sharper or wider photo, with a corner and the ceiling line in it.",
@@ -31,21 +34,46 @@ _BY_KIND = {
 _MOST_SENTENCES = 4
 
 
-def after_measuring(verdict: Verdict, findings: Sequence[Finding], result: Result) -> str:
-    if verdict == "PASS":
-        return _passed(
-            "The layout is kept, as far as measuring can tell. Have it looked at before you rely on it.",
-            result,
-        )
-    if verdict == "FAIL":
-        return remedy(findings, result)
-    unsure = "Measuring can't tell. Have it looked at"
-    return (
-        f"{unsure}. If the room did change, {_lower(remedy(findings, result))}" if findings else f"{unsure}."
-    )
+def recommendation(result: Result) -> str:
+    """For a result that has its verdict. How to render again is said only of a FAIL."""
+    findings = result.findings
+    if result.is_decided:
+        if result.overall == "PASS":
+            return "The user judged the layout kept. Go on with this render."
+        return "The user rejected this render. Render again, and say in the prompt what was wrong with it."
+    if not result.is_a_render:
+        return remedy([finding for finding in findings if finding.kind in NOT_A_RENDER], result)
+    has_fault = bool(findings) and findings[0].severity >= DAMNING
+    is_by_gate = result.gate == "ssim" and not result.looked and result.overall != "REVIEW"
+    if is_by_gate or (result.is_below_threshold and not has_fault):
+        return _after_ssim(result.overall, result)
+    if not result.looked:
+        return _after_measuring(result)
+    if result.overall == "PASS":
+        return _passed("The review found the layout kept. Go on with this render.", result)
+    if result.waiting_for:
+        return f"The first look is in dispute. Get a second: {HOW_TO_GET_A_LOOK}."
+    if result.overall == "REVIEW":
+        return "The review left it open. Show both pictures to the user, and record what they decide."
+    if findings[0].what is not None:
+        return f"The layout is kept, but something else had to stay too. {remedy(findings, result)}"
+    return f"The review found the layout changed. {remedy(findings, result)}"
 
 
-def after_ssim(verdict: Verdict, result: Result) -> str:
+def _after_measuring(result: Result) -> str:
+    if result.overall == "FAIL":
+        return remedy(result.findings, result)
+    if result.overall == "PASS":
+        kept = "The layout is kept, as far as measuring can tell. Have it looked at before you rely on it."
+        return _passed(kept, result)
+    doubts = [finding for finding in result.findings if finding.severity >= DOUBTFUL]
+    found = f"Measuring has a doubt: {_lower(doubts[0].text)}" if doubts else "Measuring found no fault."
+    if result.unedited:
+        found = "It is only the photo again."
+    return f"Nobody has looked. {found} For a verdict, {HOW_TO_GET_A_LOOK}."
+
+
+def _after_ssim(verdict: Verdict, result: Result) -> str:
     name, ssim = (
         ("SSIM", result.ssim_score) if result.depth_ssim is None else ("Depth SSIM", result.depth_ssim)
     )
@@ -57,30 +85,6 @@ def after_ssim(verdict: Verdict, result: Result) -> str:
         return f"{below}. Render again. {by_tool('walls', result)}"
     bound = "the threshold" if result.threshold_given else "the img2img threshold"
     return f"Acceptable: {name} {ssim:.4f} meets {bound} of {result.threshold:g}."
-
-
-def for_want_of_a_look(aspects: Sequence[str]) -> str:
-    if aspects:
-        return f"Have it looked at: only eyes can tell whether these are kept: {', '.join(aspects)}."
-    return "Measuring found no fault, but nobody has looked. Have it looked at."
-
-
-def after_a_look(verdict: Verdict, findings: Sequence[Finding], result: Result) -> str:
-    if verdict == "PASS":
-        is_low = result.threshold_given and result.ssim_verdict == "FAIL"
-        despite = f", though SSIM is below the threshold of {result.threshold:g}" * is_low
-        return _passed(f"The review found the layout kept{despite}. Go on with this render.", result)
-    if verdict == "REVIEW":
-        return "The review left it open. Show both pictures to the user, and record what they decide."
-    if findings[0].what is not None:
-        return f"The layout is kept, but something else had to stay too. {remedy(findings, result)}"
-    return f"The review found the layout changed. {remedy(findings, result)}"
-
-
-def after_a_decision(verdict: Verdict) -> str:
-    if verdict == "PASS":
-        return "The user judged the layout kept. Go on with this render."
-    return "The user rejected this render. Render again, and say in the prompt what was wrong with it."
 
 
 def remedy(findings: Sequence[Finding], result: Result) -> str:
@@ -110,8 +114,10 @@ def by_tool(cause: Cause, result: Result) -> str:
     return f"Try control_strength {min(given[0] + step, 1):g}{control}, in place of {given[0]:g}."
 
 
-def prompt_hint(findings: Sequence[Finding], framing: Framing) -> str:
-    """`findings` come worst first."""
+def prompt_hint(result: Result) -> str:
+    findings, framing = result.findings, result.framing
+    if result.overall != "FAIL" or (result.looked and not any(f.severity >= DOUBTFUL for f in findings)):
+        return ""
     leading = [*findings[:1], *(finding for finding in findings[1:] if finding.severity >= DOUBTFUL)]
     sentences = (
         (seen_words if finding.source == "seen" else measured_words).prompt_sentence(finding)

@@ -1,142 +1,182 @@
-"""The one place where a verdict is given: the user overrules a look, and a look overrules measuring."""
+"""The one place where a verdict is given. A PASS is earned by an undisputed look, or by the user."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace as with_fields
 
 from msgspec.structs import replace
 
+from validate_layout.common.version import __version__
+from validate_layout.model.decision import Decision
 from validate_layout.model.finding import DAMNING, DOUBTFUL, NOTED, Finding
-from validate_layout.model.measurement import Verdict
-from validate_layout.model.result import Result
-from validate_layout.model.review import Difference, Review
+from validate_layout.model.look import Look
+from validate_layout.model.measurement import NOT_A_RENDER, Measurement, Verdict, worst_first
+from validate_layout.model.question import Question
+from validate_layout.model.region import Region
+from validate_layout.model.result import Result, Review
 from validate_layout.verdict import advice, seen_words
-from validate_layout.verdict.in_force import has_stricter_ssim, in_force, unseen_part
-from validate_layout.verdict.seen import seen_findings
+from validate_layout.verdict.cross_examine import Examined, cross_examine
+from validate_layout.verdict.last_word import in_order, last_word
+from validate_layout.verdict.measured import measured_opinion
+from validate_layout.verdict.placing import placed
+from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 
-# These say that the file is no single picture of the room, which neither a look nor SSIM can put right.
-NOT_A_RENDER = ("blank", "mirrored", "collage", "several_frames")
 MEASURABLE_ASPECTS = ("furniture",)
-_BEST_FIRST = ("PASS", "REVIEW", "FAIL")
+_BEST_FIRST: tuple[Verdict, ...] = ("PASS", "REVIEW", "FAIL")
 
 
-@dataclass(frozen=True)
-class _Ruling:
-    verdict: Verdict
-    findings: tuple[Finding, ...]
-    recommendation: str
-    review: Review | None = None
-
-
-def decide(result: Result, reviews: Sequence[Review] = ()) -> Result:
-    """The result with the verdict in force. `reviews` are all those of its two pictures, oldest first.
-
-    It reads only what was measured and asked, so it can be applied again when a review comes in.
-    """
-    standing = in_force(reviews, result.question)
-    measured = _by_measuring(result)
-    seen = _by_look(result, standing.look, measured) if standing.look else None
-    ruling = seen or _unseen(result, measured)
-    if standing.decision:
-        ruling = _by_user(standing.decision, ruling)
-
-    reopened = None if ruling.review and ruling.verdict == "FAIL" else standing.reopened
-    warnings = [warning for warning in result.warnings if warning != result.reopened]
-    wants_hint = ruling.verdict != "PASS" and any(
-        f.severity >= DOUBTFUL or not ruling.review for f in ruling.findings
+def decide(
+    measurement: Measurement,
+    looks: Iterable[Look],
+    decisions: Iterable[Decision],
+    question: Question,
+    tags: Mapping[str, str] = {},
+) -> Result:
+    """Pure: the order of looks and decisions changes nothing. Tags shape only the advice."""
+    looks, decisions = sorted(looks, key=lambda look: look.id), in_order(decisions)
+    question = with_fields(question, ignored=question.ignored | Region.of_boxes(measurement.holes))
+    measured = replace(_by_measuring(measurement, question), tags=dict(tags))
+    result = _unseen(measured, question)
+    reopened = _why_uncounted(looks, question)
+    examined = cross_examine(measurement, measured.findings, looks, question)
+    if examined and (reopened is None or _verdict_of(examined.findings) == "FAIL"):
+        result, reopened = _by_looks(measured, examined), None
+    decision, why_not = last_word(decisions, measurement, question)
+    if decision:
+        result = _by_user(result, decision)
+    reopened = (
+        None if result.is_decided or (result.looked and result.overall == "FAIL") else why_not or reopened
     )
     return replace(
         result,
-        overall=ruling.verdict,
-        looked=ruling.review is not None,
-        findings=ruling.findings,
-        recommendation=ruling.recommendation,
-        prompt_hint=advice.prompt_hint(ruling.findings, result.framing) if wants_hint else "",
-        elements=standing.look.look.elements if seen and standing.look and standing.look.look else (),
-        review=ruling.review and replace(ruling.review, asked=None, look=None, time=None),
-        measured=measured.verdict if ruling.review else None,
-        measured_findings=measured.findings if ruling.review else None,
+        recommendation=advice.recommendation(result),
+        prompt_hint=advice.prompt_hint(result),
+        measured=measured.overall if result.looked else None,
+        measured_findings=measured.findings if result.looked else None,
         reopened=reopened,
-        warnings=(*warnings, reopened) if reopened else tuple(warnings),
-        reviews=tuple(reviews) or None,
+        warnings=(reopened,) if reopened else (),
+        reviews=(*looks, *decisions) or None,
     )
 
 
-def can_use_a_look(result: Result) -> bool:
-    return not _bars(result)
+def _by_measuring(measurement: Measurement, question: Question) -> Result:
+    """With measuring's own opinion as its verdict."""
+    keep_furniture = "furniture" in question.keep
+    opinion = measured_opinion(measurement, question.ignored, keep_furniture=keep_furniture)
+    ssim = measurement.ssim if measurement.depth_ssim is None else measurement.depth_ssim
+    ssim_verdict: Verdict = "PASS" if ssim >= question.threshold else "FAIL"
+    verdict = ssim_verdict if question.gate == "ssim" else opinion.verdict
+    result = Result(
+        version=__version__,
+        findings=tuple(placed(finding, measurement) for finding in opinion.findings),
+        layout_verdict=opinion.verdict,
+        layout_score=opinion.score,
+        verified_share=opinion.verified_share,
+        framing=measurement.framing,
+        alignment=measurement.alignment,
+        drift=measurement.drift,
+        unedited=measurement.unedited,
+        evidence=("image",) if measurement.depth_ssim is None else ("image", "depth"),
+        basis="pictures only" if measurement.depth_ssim is None else "pictures and depth",
+        ssim_score=round(measurement.ssim, 4),
+        ssim_rating=interpret_ssim(measurement.ssim),
+        ssim_verdict=ssim_verdict,
+        depth_ssim=measurement.depth_ssim and round(measurement.depth_ssim, 4),
+        edge_iou=round(measurement.edge_iou, 4),
+        edge_rating=rate_edges(measurement.edge_iou),
+        pixels_changed_pct=round(100 * measurement.changed_share, 1),
+        profile=question.profile,
+        keep=question.keep,
+        keep_furniture=keep_furniture,
+        ignore=question.ignore,
+        mask_sha256=question.mask_hashes,
+        gate=question.gate,
+        threshold=question.threshold,
+        threshold_given=question.threshold_given,
+        require_review=question.require_review,
+        reference_sha256=measurement.reference_sha256,
+        render_sha256=measurement.render_sha256,
+    )
+    return replace(result, overall=_worst(verdict, _at_best(result)))
 
 
-def wants_a_look(result: Result) -> bool:
-    """Whether a new look could tell what none has told so far. `result` is a decided one."""
-    standing, question = in_force(result.reviews or (), result.question), result.question
-    if standing.decision or not can_use_a_look(result):
-        return False
-    if not (result.looked and standing.look and standing.look.look):
-        return True
-    new_masks = set(question.ignored_masks) - set((standing.look.asked or question).ignored_masks)
-    new_aspects = set(question.keep) - set(standing.look.look.aspects)
-    return result.overall == "REVIEW" and bool(new_masks or new_aspects or standing.reopened)
+def _at_best(measured: Result) -> Verdict:
+    """No look can pass what is no render, or what is below a threshold that the user gave."""
+    return "FAIL" if measured.is_below_threshold else _verdict_of(_bars(measured))
 
 
-def _by_measuring(result: Result) -> _Ruling:
-    findings, verdict = result.findings_as_measured, result.layout_verdict or "REVIEW"
-    fails_ssim = result.ssim_verdict == "FAIL" and result.question.least_ssim is not None
-    if bars := _bars(result):
-        return _Ruling(_worst(_verdict_of(bars), verdict), findings, advice.remedy(bars, result))
-    if result.gate == "ssim" or (fails_ssim and verdict != "FAIL"):
-        verdict = "FAIL" if fails_ssim else "PASS"
-        return _Ruling(verdict, findings, advice.after_ssim(verdict, result))
-    return _Ruling(verdict, findings, advice.after_measuring(verdict, findings, result))
+def _unseen(measured: Result, question: Question) -> Result:
+    needs_eyes = question.require_review or set(question.keep) - set(MEASURABLE_ASPECTS)
+    return replace(
+        measured,
+        overall=_worst(measured.overall, "REVIEW" if needs_eyes else "PASS"),
+        waiting_for=None if _bars(measured) else "look",
+    )
 
 
-def _unseen(result: Result, measured: _Ruling) -> _Ruling:
-    aspects = [aspect for aspect in result.keep if aspect not in MEASURABLE_ASPECTS]
-    if measured.verdict == "PASS" and (aspects or result.require_review):
-        return _Ruling("REVIEW", measured.findings, advice.for_want_of_a_look(aspects))
-    return measured
+def _why_uncounted(looks: Sequence[Look], question: Question) -> str | None:
+    """Why none of the looks that an earlier version stored can pass the render."""
+    first = [look for look in looks if not look.rechecks]
+    gaps = [question.beyond(look.scope) for look in first if not look.saw_nothing]
+    if gaps:
+        return f"The earlier review does not cover this check: {gaps[0]}." if all(gaps) else None
+    return "The earlier review listed nothing that it saw, so it does not count." if first else None
 
 
-def _by_look(result: Result, review: Review, measured: _Ruling) -> _Ruling | None:
-    """None where the look found no fault but did not see all that is now asked."""
-    look, asked, question = review.look, review.asked or result.question, result.question
-    assert look is not None
-    findings = tuple(replace(f, text=seen_words.sentence(f)) for f in seen_findings(look, question))
-    verdict = _verdict_of(findings)
-    if verdict == "PASS" and unseen_part(asked, question):
-        return None
-    recommendation = advice.after_a_look(verdict, findings, result)
+def _by_looks(measured: Result, examined: Examined) -> Result:
+    seen = [replace(finding, text=seen_words.sentence(finding)) for finding in examined.findings]
     # A look is shown only what both pictures share, so it can't clear this doubt. It stays as a note.
-    findings += tuple(replace(f, severity=NOTED) for f in measured.findings if f.kind == "out_of_view")
-    review = replace(review, verdict=verdict, differences=_differences(review, findings))
-    unasked = [aspect for aspect in question.keep if aspect not in look.aspects]
-    if bars := _bars(result):
-        return _Ruling(_worst(verdict, measured.verdict), (*bars, *findings), measured.recommendation, review)
-    if verdict != "FAIL" and result.ssim_verdict == "FAIL" and has_stricter_ssim(asked, question):
-        return _Ruling("FAIL", findings, advice.after_ssim("FAIL", result), review)
-    if verdict == "PASS" and unasked:
-        return _Ruling("REVIEW", findings, advice.for_want_of_a_look(unasked), review)
-    if verdict == "FAIL" and set(question.ignored_masks) - set(asked.ignored_masks):
-        # The new mask may or may not cover the fault.
-        return _Ruling(
-            "REVIEW", findings, "A mask was added since the look. Have it looked at again.", review
-        )
-    return _Ruling(verdict, findings, recommendation, review)
+    notes = [
+        replace(finding, severity=NOTED) for finding in measured.findings if finding.kind == "out_of_view"
+    ]
+    lead, second = examined.lead, examined.second
+    review = Review(
+        id=lead.id,
+        date=lead.date,
+        by=lead.by,
+        verdict=_verdict_of(seen),
+        reason=f"{lead.reason} A second look: {second.reason}" if second else lead.reason,
+        model=lead.model,
+        blind=False if second and second.blind is False else lead.blind,
+        fixtures_moved=tuple(c.what for c in lead.changes if (c.aspect, c.change) == ("fixtures", "moved")),
+    )
+    verdict = _worst(_verdict_of(seen), _at_best(measured))
+    disputed = examined.disputed if _at_best(measured) == "PASS" else ()
+    return replace(
+        measured,
+        overall=verdict,
+        looked=True,
+        waiting_for="second look" if disputed else None,
+        disputed=disputed,
+        findings=worst_first([*_bars(measured), *seen, *notes]),
+        elements=examined.elements,
+        review=review,
+    )
 
 
-def _by_user(decision: Review, before: _Ruling) -> _Ruling:
+def _by_user(before: Result, decision: Decision) -> Result:
     """Findings stay only where they agree with the decision. An artifact is always reported."""
-    verdict = decision.verdict or "REVIEW"
-    if verdict == "FAIL" and before.verdict != "PASS":
-        findings = before.findings
-    else:
-        artifacts = (finding for finding in before.findings if finding.kind == "artifact")
+    is_of_weight = before.looked or before.layout_verdict != "PASS"
+    findings = before.findings
+    if decision.verdict == "PASS" or before.overall == "PASS" or not is_of_weight:
         findings = tuple(
-            replace(finding, severity=min(finding.severity, DOUBTFUL / 2)) for finding in artifacts
+            replace(f, severity=min(f.severity, NOTED)) for f in findings if f.kind == "artifact"
         )
-    return _Ruling(verdict, findings, advice.after_a_decision(verdict), decision)
+    return replace(
+        before,
+        overall=decision.verdict,
+        looked=True,
+        waiting_for=None,
+        disputed=(),
+        findings=findings,
+        overruled=before.findings if decision.verdict == "PASS" else None,
+        review=Review(
+            id=decision.id, date=decision.date, by="user", verdict=decision.verdict, reason=decision.reason
+        ),
+    )
 
 
-def _bars(result: Result) -> list[Finding]:
-    return [finding for finding in result.findings_as_measured if finding.kind in NOT_A_RENDER]
+def _bars(measured: Result) -> list[Finding]:
+    return [finding for finding in measured.findings if finding.kind in NOT_A_RENDER]
 
 
 def _verdict_of(findings: Sequence[Finding]) -> Verdict:
@@ -146,21 +186,3 @@ def _verdict_of(findings: Sequence[Finding]) -> Verdict:
 
 def _worst(*verdicts: Verdict) -> Verdict:
     return max(verdicts, key=_BEST_FIRST.index)
-
-
-def _differences(review: Review, findings: Sequence[Finding]) -> tuple[Difference, ...]:
-    """The elements that differ, under the key and in the words that programs know from version 0.1."""
-    if review.differences is not None:
-        return review.differences
-
-    def word(finding: Finding) -> str:
-        if finding.change != "resized":
-            return finding.change or "replaced"
-        is_larger = finding.growth[0] * finding.growth[1] > 1 if finding.growth else finding.side == "render"
-        return "larger" if is_larger else "smaller"
-
-    return tuple(
-        Difference(f"the {finding.name}", word(finding), finding.change != "hidden", finding.box)
-        for finding in findings
-        if finding.name and finding.change not in (None, "changed")
-    )

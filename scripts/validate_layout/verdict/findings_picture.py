@@ -1,17 +1,19 @@
 """Photo and render in one frame, with the findings numbered on both."""
 
 import unicodedata
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from validate_layout.common.arrays import Floats, Pixels
+from validate_layout.common.boxes import Box
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.field import resized, size_with_area
 from validate_layout.measure.study import SHOWN_SIDE
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.frames import carried, inverse
 from validate_layout.model.result import Result
 
 Colour = tuple[int, int, int]
@@ -27,7 +29,10 @@ SAME, DIFFERENT = (20, 160, 70), (220, 40, 160)
 
 
 def draw_findings(
-    reference: Pixels, render: Pixels, result: Result, verified: Floats | None = None
+    reference: Pixels,
+    render: Pixels,
+    result: Result,
+    verified: Sequence[Sequence[float | None]] | None = None,
 ) -> Pixels:
     """The pictures may have any size. `verified` is a measurement's map, which a review makes needless."""
     reference, render = (
@@ -36,10 +41,14 @@ def draw_findings(
     height, width = reference.shape[:2]
     font = ImageFont.load_default(18)
     page_width = max(2 * width + 3 * MARGIN, NARROWEST)
-    inset = None if verified is None or result.review else _verified_inset(reference, verified)
+    inset = (
+        None
+        if verified is None or result.review
+        else _verified_inset(reference, np.array(verified, np.float32))
+    )
     text_left = MARGIN if inset is None else inset.width + 3 * MARGIN
     captions = [
-        _wrapped(finding.text, font, page_width - text_left - 2 * MARGIN - 2 * BADGE)
+        wrapped(finding.text, font, page_width - text_left - 2 * MARGIN - 2 * BADGE)
         for finding in result.findings
     ]
     top = 2 * ROW + 2 * MARGIN
@@ -53,12 +62,15 @@ def draw_findings(
         pen.text((right, MARGIN + 5), label, colour, font, anchor="ra")
         right -= font.getlength(label) + 2 * MARGIN
 
-    panels = [("Photo", reference, result.findings), _render_panel(render, result, (width, height))]
-    for column, (title, pixels, findings) in enumerate(panels):
+    panels = [
+        ("Photo", reference, [f.reference_box for f in result.findings]),
+        _render_panel(render, result, (width, height)),
+    ]
+    for column, (title, pixels, boxes) in enumerate(panels):
         left = MARGIN + column * (width + MARGIN)
         pen.text((left, top - ROW + 3), title, INK, font)
         # The two lowest bits are grain that nobody sees, and over a third of the file.
-        page.paste(marked(pixels & 0xFC, findings, font), (left, top))
+        page.paste(marked(pixels & 0xFC, result.findings, font, boxes), (left, top))
 
     y = top + height + MARGIN
     if inset:
@@ -95,33 +107,41 @@ def _size_within(picture: Pixels, frame: tuple[int, int]) -> tuple[int, int]:
 
 
 def _headline(result: Result) -> str:
-    if result.review:
-        return f"{result.overall}   {'decided by the user' if result.review.is_decision else 'looked at'}"
+    if result.looked:
+        return f"{result.overall}   {'decided by the user' if result.is_decided else 'looked at'}"
     return f"{result.overall}   measured only   layout score {result.layout_score or 0:.2f}"
 
 
 def _render_panel(
     render: Pixels, result: Result, size: tuple[int, int]
-) -> tuple[str, Pixels, tuple[Finding, ...]]:
+) -> tuple[str, Pixels, list[Box | None]]:
+    boxes = [finding.render_box for finding in result.findings]
     if result.alignment is None or result.framing.kind in ("unknown", "moved"):
-        boxes = {element.name: element.render_box for element in result.elements}
-        findings = tuple(replace(f, box=boxes.get(f.name or "") or f.box) for f in result.findings)
-        return "Render (not aligned)", resized(render, _size_within(render, size)), findings
+        return "Render (not aligned)", resized(render, _size_within(render, size)), boxes
     pixels, covered = pulled_back(render, np.array(result.alignment), size)
     pixels[~covered] = OUT_OF_VIEW
     title = "Render, mirrored back" if result.framing.kind == "mirrored" else "Render, aligned"
-    return title, pixels, result.findings
+    back = inverse(result.alignment)
+    return title, pixels, [box and carried(box, back) for box in boxes]
 
 
-def marked(pixels: Pixels, findings: tuple[Finding, ...], font: Font) -> Image.Image:
+def marked(
+    pixels: Pixels, findings: Sequence[Finding], font: Font, places: Sequence[Box | None] | None = None
+) -> Image.Image:
+    """Each finding is drawn at its place, if it has one, and by default at its own box."""
     panel = Image.fromarray(pixels)
     pen = ImageDraw.Draw(panel)
-    boxes = [np.array(finding.box) * np.tile(np.array(panel.size) - 1, 2) for finding in findings]
-    for finding, box in reversed(list(zip(findings, boxes, strict=True))):
+    places = [finding.box for finding in findings] if places is None else places
+    marks = [
+        (number, finding, np.array(box) * np.tile(np.array(panel.size) - 1, 2))
+        for number, (finding, box) in enumerate(zip(findings, places, strict=True), 1)
+        if box
+    ]
+    for _, finding, box in reversed(marks):
         pen.rectangle((box + np.array([-1, -1, 1, 1])).tolist(), outline=PAPER, width=5)
         pen.rectangle(box.tolist(), outline=_colour(finding), width=3)
     taken: list[tuple[float, float]] = []
-    for number, (finding, box) in enumerate(zip(findings, boxes, strict=True), 1):
+    for number, finding, box in marks:
         x, y = np.clip(box[:2], BADGE + 2, np.array(panel.size) - BADGE - 2)
         while any(abs(x - u) < 2 * BADGE and abs(y - v) < 2 * BADGE for u, v in taken):
             y += 2 * BADGE + 2
@@ -142,7 +162,7 @@ def _colour(finding: Finding) -> Colour:
     return RED if finding.severity >= DAMNING else AMBER if finding.severity >= DOUBTFUL else BLUE
 
 
-def _wrapped(text: str, font: Font, width: int) -> list[str]:
+def wrapped(text: str, font: Font, width: int) -> list[str]:
     rows = [""]
     # The built-in font has little beyond ASCII.
     for word in unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().split():

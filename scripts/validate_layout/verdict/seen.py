@@ -1,30 +1,22 @@
-"""The findings that follow from a look, for one question."""
+"""The findings that follow from one first look, for one question."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from validate_layout.common.boxes import Box, area
-from validate_layout.model.finding import NOTED, Change, Finding, Side
+from validate_layout.common.boxes import area
+from validate_layout.model.finding import NOTED, Change, Doubt, Finding, Side
+from validate_layout.model.look import AspectChange, Element, Look
+from validate_layout.model.measurement import Measurement
 from validate_layout.model.question import Question
-from validate_layout.model.review import AspectChange, Element, Look
-from validate_layout.verdict.in_force import ignored_share
+from validate_layout.verdict.sizes import SOMEWHAT_OFF, Offset, offset_of, out_of_step
 
 # Severities. They also set the order: what is gone or new, then what changed its size, then finishes.
 CERTAIN, RESIZED, ASPECT_CHANGED, UNCERTAIN = 1.0, 0.97, 0.94, 0.6
-# Shares of an element's size. Faithful renders redraw an opening up to about a tenth off.
-CLEARLY_OFF = 0.17  # fails by itself
-SOMEWHAT_OFF = 0.08  # fails if the reviewer also says that it differs
-# Shares of the picture that stand in for an element's size.
-WALL = 0.38  # for walls, corners and the ceiling, whose lines drift most
-CUT_OFF = 0.25  # at least, for a thing that runs out of the picture
-SMALL = 0.13  # at least, for any other; drift alone would fail a small one
-# How much of a finding must lie in an ignored box. A box round one thing is loose, but a finding about a
-# whole wall or floor also concerns what the box leaves out.
-MOSTLY, WHOLLY = 0.6, 0.95
+SOUND_SUPPORT = 0.65  # boxes that lie on edges less well than this could be another room's
 ALWAYS_TOLD = ("artifact", "view")
 
-_BY_STATE: dict[str, tuple[str, Change, float]] = {
+BY_STATE: dict[str, tuple[str, Change, float]] = {
     "only in reference": ("structure_lost", "removed", CERTAIN),
     "only in render": ("structure_added", "added", CERTAIN),
     "replaced": ("structure_replaced", "replaced", CERTAIN),
@@ -33,84 +25,93 @@ _BY_STATE: dict[str, tuple[str, Change, float]] = {
 _LARGER_IN: dict[str, Side] = {"smaller": "reference", "larger": "render"}
 
 
-def seen_findings(look: Look, question: Question) -> list[Finding]:
-    """Worst first, and without their sentences."""
-    found = [*_of_the_shell(look), *(f for change in look.changes if (f := _of_an_aspect(change, question)))]
-    counted = [finding for finding in found if not _is_ignored(finding, question)]
-    # Of equals, one that has a place comes before one about the whole room.
-    return sorted(counted, key=lambda finding: (-finding.severity, is_of_the_whole_room(finding)))
+def seen_findings(look: Look, measurement: Measurement, question: Question) -> list[Finding]:
+    """Without their sentences, and with what is ignored. One that has a `doubt` needs a second look."""
+    aspects = (_of_an_aspect(change, question) for change in look.changes)
+    return [*_of_the_shell(look, measurement), *filter(None, aspects)]
 
 
 def is_of_the_whole_room(finding: Finding) -> bool:
     return area(finding.box) > 0.9
 
 
-def _is_ignored(finding: Finding, question: Question) -> bool:
-    is_one_thing = finding.name is not None and area(finding.box) < 0.5
-    return ignored_share(finding.box, question) >= (MOSTLY if is_one_thing else WHOLLY)
+def about(element: Element) -> Finding:
+    return Finding(
+        box=element.box,
+        element=element.kind,
+        source="seen",
+        name=element.name,
+        element_id=element.id,
+        reference_box=element.reference_box,
+        render_box=element.render_box,
+    )
 
 
-def _of_the_shell(look: Look) -> Iterator[Finding]:
-    found = [finding for element in look.elements for finding in _of_an_element(element)]
-    if look.shell != "different":
-        # The reviewer listed a change yet did not stand by it. Only what code has measured stays a fault.
-        found = [replace(f, severity=UNCERTAIN) if f.severity == CERTAIN else f for f in found]
+def disputed(finding: Finding, doubt: Doubt) -> Finding:
+    kind = "contradiction" if doubt == "contradiction" else "disputed"
+    return replace(finding, kind=kind, severity=UNCERTAIN, doubt=doubt)
+
+
+def _of_the_shell(look: Look, measurement: Measurement) -> Iterator[Finding]:
+    suspects = out_of_step(look.elements, measurement)
+    found = [
+        finding
+        for element in look.elements
+        for finding in _of_an_element(element, look, is_suspect=element in suspects)
+    ]
     yield from found
+    whole_room = Finding(source="seen")
     if look.shell == "unsure":
-        yield Finding("unsure", severity=UNCERTAIN, source="seen")
+        yield replace(whole_room, kind="unsure", severity=UNCERTAIN)
+    elif look.shell == "same" and look.support is not None and look.support < SOUND_SUPPORT:
+        yield disputed(whole_room, "few_edges")
     elif look.shell == "different" and not any(finding.severity >= UNCERTAIN for finding in found):
         if any(element.growth for element in look.elements):
-            yield Finding("contradiction", severity=UNCERTAIN, source="seen")
+            yield disputed(whole_room, "contradiction")
         else:
-            yield Finding("shell_differs", severity=CERTAIN, change="changed", source="seen")
+            yield replace(whole_room, kind="shell_differs", severity=CERTAIN, change="changed")
 
 
-def _of_an_element(element: Element) -> Iterator[Finding]:
-    about = Finding(box=element.box, element=element.kind, source="seen", name=element.name)
-    if element.kind and _boxes_contradict(element):
-        yield replace(about, kind="contradiction", severity=UNCERTAIN)
-    elif element.state in _BY_STATE:
-        kind, change, severity = _BY_STATE[element.state]
-        yield replace(about, kind=kind, change=change, severity=severity)
-    elif element.state == "both" and (found := _of_its_size(element, about)):
-        yield found
+def _of_an_element(element: Element, look: Look, *, is_suspect: bool) -> Iterator[Finding]:
+    finding, is_by_eye = about(element), element.seems in ("smaller", "larger", "moved")
+    if element.blocked:
+        yield replace(finding, kind="blocked", severity=NOTED)
+    offset = offset_of(element)
+    if element.state in BY_STATE:
+        kind, change, severity = BY_STATE[element.state]
+        finding = replace(finding, kind=kind, change=change, severity=severity)
+    elif element.state != "both":
+        return
+    elif is_by_eye:
+        said: Change = "moved" if element.seems == "moved" else "resized"
+        finding = replace(
+            finding, kind="structure_moved", change=said, side=_LARGER_IN.get(element.seems or "")
+        )
+        if offset and offset.share < SOMEWHAT_OFF:
+            yield disputed(finding, "contradiction")
+            return
+        finding = _with_offset(finding, offset) if offset else finding
+    elif is_suspect:
+        # Code alone never fails what a reviewer called kept.
+        yield disputed(
+            _with_offset(finding, offset) if offset and offset.share >= SOMEWHAT_OFF else finding, "boxes"
+        )
+        return
     elif element.seems == "bent":
-        yield replace(about, kind="artifact", element="artifact", change="changed", severity=UNCERTAIN)
+        finding = replace(finding, kind="artifact", element="artifact", change="changed", severity=UNCERTAIN)
+    else:
+        return
+    if finding.severity > NOTED and element.untouched:
+        yield disputed(finding, "untouched")
+    elif finding.severity > UNCERTAIN and look.shell != "different":
+        yield disputed(finding, "contradiction")  # the reviewer listed a change, yet did not stand by it
+    else:
+        yield finding
 
 
-def _boxes_contradict(element: Element) -> bool:
-    needed: dict[str, tuple[Box | None, ...]] = {
-        "both": (element.reference_box, element.render_box),
-        "only in reference": (element.reference_box,),
-        "only in render": (element.render_box,),
-    }
-    return None in needed.get(element.state, ())
-
-
-def _of_its_size(element: Element, about: Finding) -> Finding | None:
-    by_eye = element.seems in ("smaller", "larger", "moved")
-    said: Change = "moved" if element.seems == "moved" else "resized"
-    about = replace(about, kind="structure_moved", side=_LARGER_IN.get(element.seems or ""))
-    if element.growth is None or element.shift is None:
-        return replace(about, change=said, severity=CERTAIN) if by_eye else None
-    box = element.reference_box or element.box
-    sizes = box[2] - box[0], box[3] - box[1]
-    yardsticks = [_yardstick(element, box, axis) for axis in (0, 1)]
-    resized = max(abs(element.growth[axis] - 1) * sizes[axis] / yardsticks[axis] for axis in (0, 1))
-    moved = max(abs(element.shift[axis]) / yardsticks[axis] for axis in (0, 1))
-    if max(resized, moved) < (SOMEWHAT_OFF if by_eye else CLEARLY_OFF):
-        return replace(about, change=said, severity=UNCERTAIN) if by_eye else None
-    if resized >= moved:
-        return replace(about, change="resized", severity=RESIZED, growth=element.growth)
-    return replace(about, change="moved", severity=RESIZED, shift=element.shift)
-
-
-def _yardstick(element: Element, box: Box, axis: int) -> float:
-    """The length, as a share of the picture, that a change along this axis is held against."""
-    if element.kind in ("corner", "wall", "ceiling"):
-        return WALL
-    is_cut_off = box[axis] < 0.01 or box[axis + 2] > 0.99
-    return max(box[axis + 2] - box[axis], CUT_OFF if is_cut_off else SMALL)
+def _with_offset(finding: Finding, offset: Offset) -> Finding:
+    change: Change = "resized" if offset.growth else "moved"
+    return replace(finding, change=change, severity=RESIZED, growth=offset.growth, shift=offset.shift)
 
 
 def _of_an_aspect(change: AspectChange, question: Question) -> Finding | None:
@@ -122,13 +123,14 @@ def _of_an_aspect(change: AspectChange, question: Question) -> Finding | None:
     )
     if not (counts or is_plumbing or change.aspect in ALWAYS_TOLD):
         return None
-    kind = {"artifact": "artifact", "furniture": "furniture_moved"}.get(change.aspect, "aspect_changed")
-    return Finding(
-        kind,
+    finding = Finding(
+        {"artifact": "artifact", "furniture": "furniture_moved"}.get(change.aspect, "aspect_changed"),
         change.box,
         ASPECT_CHANGED if counts else NOTED,
         element=change.aspect,
         change=change.change,
         source="seen",
         what=change.what,
+        render_box=change.render_box,
     )
+    return disputed(finding, "untouched") if counts and change.untouched else finding

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from validate_layout.common.boxes import way
-from validate_layout.model.finding import DAMNING, Finding
+from validate_layout.common.boxes import place, way
+from validate_layout.model.finding import Finding
 from validate_layout.verdict.seen import is_of_the_whole_room
 
 _ASPECT_CHANGED = {
@@ -36,40 +36,74 @@ _PREDICATES = {
     "hidden": "is hidden behind something in the render, so it could not be checked",
     "resized": "has another size",
     "moved": "has moved",
+    "changed": "has changed",
+}
+_SIZES = {None: ("smaller", "larger"), "width": ("narrower", "wider"), "height": ("shorter", "taller")}
+_AGAINST = {
+    "contradiction": "the rest of its answer does not bear that out",
+    "two_looks": "another look found no fault",
+    "untouched": "the render has the photo's own pixels there",
 }
 _KEEP_SHELL = "Keep every wall, window and door exactly as in the photo."
 
 
 def sentence(finding: Finding) -> str:
+    if finding.doubt:
+        return f"In doubt: {_doubt(finding)}."
     if finding.what is not None:
         return f"{_ASPECT_CHANGED[finding.element or 'artifact']}: {finding.what.rstrip('.')}."
-    if finding.name is None:
-        return {
-            "unsure": "The reviewer could not tell whether the room is the same.",
-            "contradiction": "The reviewer called the room different, but listed nothing that differs.",
-        }.get(finding.kind, "The room is not the same as in the photo.")
-    if finding.kind == "contradiction":
-        return f"The reviewer's answer contradicts itself about the {finding.name}."
+    if finding.kind == "unsure":
+        return "The reviewer could not tell whether the room is the same."
     if finding.kind == "artifact":
         return f"The {finding.name} is bent out of shape."
-    if finding.change == "replaced" and is_of_the_whole_room(finding) and finding.element == "wall":
+    if finding.kind == "blocked":
+        return f"Furniture blocks the {finding.name}."
+    if is_of_the_whole_room(finding) and finding.name is None:
+        return "The room is not the same as in the photo."
+    if is_of_the_whole_room(finding) and (finding.element, finding.change) == ("wall", "replaced"):
         return "This is not the room in the photo."
-    said = f"{finding.name} {_in_number(_predicate(finding), finding.name)}"
-    if finding.severity < DAMNING and finding.change != "hidden":
-        return f"In doubt: the reviewer says that the {said}, but the rest of the look does not bear it out."
-    return f"The {said}."
+    return f"The {_claim(finding)}."
+
+
+def _doubt(finding: Finding) -> str:
+    if finding.doubt == "measuring":
+        return f"the look found no fault where measuring did. {finding.text.rstrip('.')}"
+    if finding.doubt == "few_edges":
+        return "the reviewer's boxes fit the pictures poorly, so it may not have seen this room"
+    if finding.doubt == "boxes":
+        what = _claim(finding) if finding.change else f"{finding.name} may have moved or changed its size"
+        return f"by the reviewer's boxes the {what}, though the reviewer did not say so"
+    if finding.what is not None:
+        claim = _ASPECT_CHANGED[finding.element or "artifact"]
+        claim = claim[0].lower() + claim[1:]
+    elif finding.name is None:
+        claim = "the room is different"
+    else:
+        claim = f"the {_claim(finding)}"
+    return f"a look says that {claim}, but {_AGAINST[finding.doubt or '']}"
+
+
+def _claim(finding: Finding) -> str:
+    name = _name(finding)
+    return f"{name} {_in_number(_predicate(finding), name)}"
+
+
+def _name(finding: Finding) -> str:
+    """Only measuring had pointed at a place that has none."""
+    return finding.name or f"opening or wall {place(finding.box)}"
 
 
 def prompt_sentence(finding: Finding) -> str:
     if finding.what is not None or finding.kind == "artifact":
         return KEEP_ASPECT[finding.element or "artifact"]
-    if finding.name is None or is_of_the_whole_room(finding):
+    if is_of_the_whole_room(finding):
         return _KEEP_SHELL
+    name = _name(finding)
     if finding.change == "added":
-        return f"Do not add the {finding.name}; keep that place as it is in the photo."
+        return f"Do not add the {name}; keep that place as it is in the photo."
     if finding.change in ("resized", "moved"):
-        return f"Keep the {finding.name} at exactly its size and place in the photo."
-    return f"Keep the {finding.name} exactly as in the photo."
+        return f"Keep the {name} at exactly its size and place in the photo."
+    return f"Keep the {name} exactly as in the photo."
 
 
 def listed(words: Sequence[str], joint: str = "and") -> str:
@@ -78,13 +112,14 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 def _predicate(finding: Finding) -> str:
     if finding.growth:
-        words = (("narrower", "wider"), ("shorter", "taller"))
+        words = _SIZES["width"], _SIZES["height"]
         growth, (less, more) = max(zip(finding.growth, words, strict=True), key=lambda axis: abs(axis[0] - 1))
         return f"is about {_roughly(growth - 1)} {more if growth > 1 else less}"
     if finding.shift:
         return f"has moved {way(*finding.shift)}"
     if finding.change == "resized" and finding.side:
-        return "is larger than in the photo" if finding.side == "render" else "is smaller than in the photo"
+        less, more = _SIZES[finding.axis]
+        return f"is {more if finding.side == 'render' else less} than in the photo"
     return _PREDICATES[finding.change or "moved"]
 
 

@@ -35,8 +35,6 @@ class Account(PaidCalls):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._key = "" if self.offline else _key()
-        if self.online:
-            self.expect(FAL)
 
     @property
     def online(self) -> bool:

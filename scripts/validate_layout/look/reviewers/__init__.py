@@ -16,8 +16,7 @@ _PROGRAMS = {"claude": claude_eyes, "codex": codex_eyes}  # they have a default 
 
 def default_reviewer() -> str:
     """Whom `--review` asks when no reviewer is named."""
-    model = os.environ.get("VALIDATE_LAYOUT_REVIEW_MODEL") or DEFAULT_VISION_MODEL
-    return os.environ.get("VALIDATE_LAYOUT_REVIEWER", "").strip() or f"fal:{model}"
+    return os.environ.get("VALIDATE_LAYOUT_REVIEWER", "").strip() or f"fal:{DEFAULT_VISION_MODEL}"
 
 
 def eyes_of(reviewer: str | Reviewer, account: Account) -> Eyes:

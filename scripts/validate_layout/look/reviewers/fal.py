@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal import HOW_TO_SET_KEY, Account, models
+from validate_layout.common.fal import FAL, HOW_TO_SET_KEY, Account, models
 from validate_layout.common.paid_calls import CallError
 from validate_layout.look.reviewers.eyes import Eyes, Reply
 
@@ -16,6 +16,7 @@ def fal_eyes(model: str, account: Account) -> Eyes:
     if not account.online:
         raise InputError(f"this review sends pictures to fal.ai: {HOW_TO_SET_KEY}, or name a --reviewer")
     account.require_key()
+    account.expect(FAL)
     unknown = ""  # kept here and not in the account, which goes on fetching depth
 
     def look(pictures: list[bytes], prompt: str, schema: dict[str, Any]) -> Reply:

@@ -4,15 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from validate_layout.look.views import trusted_alignment
-from validate_layout.measure.align.transform import visible_share
+from validate_layout.common.boxes import area
 from validate_layout.model.finding import DAMNING, Finding
+from validate_layout.model.frames import carried, shared_view, trusted_alignment
+from validate_layout.model.look import Look
 from validate_layout.model.result import Result
-from validate_layout.model.review import Look, Review
-from validate_layout.verdict.in_force import ignored_share, in_force, unseen_part
-from validate_layout.verdict.seen import MOSTLY, seen_findings
 from validate_layout.verdict.seen_words import listed
 
 ASPECT_WORDS = {
@@ -47,16 +43,16 @@ def checked(result: Result, studio: str = "") -> Checked:
         return Checked(
             "To be checked", "doubt", "It is not yet settled whether this keeps your room as it is."
         )
-    standing = in_force(result.reviews or (), result.question)
-    review = standing.look if result.looked else None
-    # From the look itself: a designer's PASS clears the result's findings, but makes nothing kept.
-    findings = seen_findings(review.look, result.question) if review and review.look else []
-    kept, unseen, aspects = _seen(result, review, findings) if review else ([], [], [])
-    sentences = [_by_whom(review)] if review and (kept or aspects or not standing.decision) else []
-    if standing.decision:
+    looks = [each for each in result.reviews or () if isinstance(each, Look)] if result.elements else []
+    looks = [look for look in looks if look.elements]
+    # A designer's PASS clears the result's findings, but makes nothing kept.
+    findings = [f for f in result.overruled or result.findings if f.source == "seen"]
+    kept, unseen, aspects = _seen(result, looks, findings) if looks else ([], [], [])
+    sentences = [_by_whom(looks)] if looks and (kept or aspects or not result.is_decided) else []
+    if result.is_decided:
         badge, tone = "Approved", "good"
         sentences.append(f"Approved by {(studio or 'your designer').rstrip('.')}.")
-    elif review:
+    elif result.looked:
         badge, tone = "Layout kept", "good"
     else:
         badge, tone = "Measured only", "plain"
@@ -64,48 +60,43 @@ def checked(result: Result, studio: str = "") -> Checked:
     unchanged = (
         f"No change was seen in {listed([ASPECT_WORDS[a] for a in aspects], 'or')}." if aspects else ""
     )
-    limits = [
-        *(_differences(review.look, findings) if review and review.look else ()),
-        *_limits(result, unseen),
-    ]
+    limits = [*_differences(result, findings), *_limits(result, unseen)]
     return Checked(badge, tone, " ".join(sentences), kept, unchanged, limits)
 
 
 def _seen(
-    result: Result, review: Review, findings: Sequence[Finding]
+    result: Result, looks: Sequence[Look], findings: Sequence[Finding]
 ) -> tuple[list[str], list[str], list[str]]:
     """The elements that were kept, those that were out of sight, and the aspects that were kept."""
-    assert review.look
-    look, question = review.look, result.question
-    faulted = {finding.name for finding in findings}
-    elements = [element for element in look.elements if ignored_share(element.box, question) < MOSTLY]
-    kept = [_plain(e.name, look) for e in elements if e.state == "both" and e.name not in faulted]
-    unseen = [_plain(e.name, look) for e in elements if e.state in _OUT_OF_SIGHT]
-    changed = {change.aspect for change in look.changes}
-    if unseen_part(review.asked or question, question):  # it speaks only of the part that it was shown
-        changed.update(result.keep)
-    aspects = [aspect for aspect in result.keep if aspect in look.aspects and aspect not in changed]
-    return (kept, unseen, aspects) if look.shell == "same" or faulted - {None} else ([], unseen, [])
+    faulted = {finding.name for finding in findings if finding.kind != "blocked"}
+    elements = [element for element in result.elements if not element.ignored]
+    kept = [_plain(e.name, result) for e in elements if e.state == "both" and e.name not in faulted]
+    unseen = [_plain(e.name, result) for e in elements if e.state in _OUT_OF_SIGHT]
+    changed = {change.aspect for look in looks for change in look.changes}
+    is_covered = any(not result.scope.question.beyond(look.scope) for look in looks)
+    aspects = [aspect for aspect in result.keep if is_covered and aspect not in changed]
+    is_placed = faulted - {None} or not any(f.name is None and f.what is None for f in findings)
+    return (kept, unseen, aspects) if is_placed else ([], unseen, [])
 
 
-def _differences(look: Look, findings: Sequence[Finding]) -> list[str]:
+def _differences(result: Result, findings: Sequence[Finding]) -> list[str]:
     """What the designer accepted although a look found it changed."""
     faults = (finding for finding in findings if finding.severity >= DAMNING)
     names = [
-        f"the {_plain(f.name, look)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
+        f"the {_plain(f.name, result)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
         for f in faults
     ]
     return [f"Not as in your photo: {listed(list(dict.fromkeys(names)))}."] if names else []
 
 
-def _plain(name: str, look: Look) -> str:
-    """Without the "(2)" that tells it from a namesake, unless that one is in this look too."""
+def _plain(name: str, result: Result) -> str:
+    """Without the "(2)" that tells it from a namesake, unless that one was seen too."""
     bare = _NUMBERED.sub("", name)
-    return bare if sum(_NUMBERED.sub("", e.name) == bare for e in look.elements) == 1 else name
+    return bare if sum(_NUMBERED.sub("", e.name) == bare for e in result.elements) == 1 else name
 
 
-def _by_whom(review: Review) -> str:
-    if review.blind is False:
+def _by_whom(looks: Sequence[Look]) -> str:
+    if all(look.blind is False for look in looks):
         return "Compared with your photo by the AI assistant that worked on it."
     return "Compared with your photo by an AI model."
 
@@ -117,7 +108,7 @@ def _limits(result: Result, unseen: Sequence[str]) -> list[str]:
     if result.framing.kind == "reframed" and result.framing.visible_share < _MOSTLY_IN_VIEW:
         limits.append("The proposal shows only a part of your photo; the rest was not checked.")
     alignment = trusted_alignment(result)
-    if alignment and visible_share(np.linalg.pinv(alignment)) < _MOSTLY_IN_VIEW:
+    if alignment and area(carried(shared_view(alignment), alignment)) < _MOSTLY_IN_VIEW:
         limits.append("The proposal reaches beyond your photo; that part was not checked.")
     free = [
         ASPECT_WORDS[aspect] for aspect in (*_SURFACES, "cabinets", "fixtures") if aspect not in result.keep

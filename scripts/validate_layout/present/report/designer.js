@@ -5,7 +5,7 @@ const FILE_NAME = "decisions.json";
 let open = null;
 let chosenView = "both";
 
-// Decisions, each as {verdict, reason, saved}, under a key made of the pictures' content and the question.
+// Decisions, each as {verdict, reason, time, saved}, under a key made of the pictures' content and the question.
 const unstored = new Map();
 
 function decisionOf(article) {
@@ -17,7 +17,7 @@ function decisionOf(article) {
 }
 
 function change(article, changes) {
-  const decision = { ...decisionOf(article), saved: false, ...changes };
+  const decision = { ...decisionOf(article), saved: false, ...(changes.saved ? {} : { time: Date.now() / 1000 }), ...changes };
   try {
     localStorage.setItem(article.dataset.key, JSON.stringify(decision));
     unstored.delete(article.dataset.key);
@@ -62,9 +62,9 @@ function decide(article, verdict) {
 
 function save() {
   const decisions = decided().map((article) => {
-    const { verdict, reason = "" } = decisionOf(article);
+    const { verdict, reason = "", time } = decisionOf(article);
     change(article, { saved: true });
-    return { ...JSON.parse(article.dataset.decision), verdict, reason };
+    return { ...JSON.parse(article.dataset.decision), verdict, reason, time };
   });
   const text = JSON.stringify({ ...JSON.parse(saveButton.dataset.file), decisions }, null, 2);
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));

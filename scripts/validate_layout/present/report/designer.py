@@ -12,13 +12,12 @@ from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.report.album import Picture
 from validate_layout.common.report.page import without_folders, write_page
-from validate_layout.model.decisions import Decision, Decisions
+from validate_layout.model.decision import Decision, DecisionsFile, PageDecision
 from validate_layout.model.result import Result, Unusable
 from validate_layout.present.report.checked import ASPECT_WORDS, checked
 from validate_layout.present.report.pictures import Pictures, Shown, tone_of
 from validate_layout.present.report.rooms import Letterhead, by_room, is_proposal, today
 from validate_layout.present.words import label_of, reviewer_of
-from validate_layout.verdict.decide import can_use_a_look
 from validate_layout.verdict.seen_words import listed
 
 FRAMINGS = {
@@ -67,7 +66,7 @@ def write_designer_page(
     results: Sequence[Result],
     errors: Sequence[Unusable],
     letterhead: Letterhead,
-    decisions: Decisions,
+    decisions: DecisionsFile,
 ) -> None:
     """`decisions` is the file that the page saves, still without any."""
     pictures = Pictures(len(results), with_findings=True)
@@ -100,10 +99,10 @@ def _shown(pictures: Pictures, result: Result) -> Shown | None:
 
 def _card(id: str, result: Result, shown: Shown | None) -> Card:
     name = without_folders(label_of(result))
-    undecided = Decision(name, result.reference_sha256, result.render_sha256, "", "", result.question)
+    undecided = PageDecision(name, result.reference_sha256, result.render_sha256, "", "", result.scope)
     # Once a decision is recorded, the next page starts from it and not from what the browser kept.
-    recorded = [review.id for review in result.reviews or () if review.is_decision]
-    about = ascii((result.reference_sha256, result.render_sha256, result.question, recorded))
+    recorded = [review.id for review in result.reviews or () if isinstance(review, Decision)]
+    about = ascii((result.reference_sha256, result.render_sha256, result.scope, recorded))
     figures = {key: getattr(result, key) for key in NUMBERS if getattr(result, key) is not None}
     return Card(
         id,
@@ -122,13 +121,13 @@ def _card(id: str, result: Result, shown: Shown | None) -> Card:
             for key, value in figures.items()
         ],
         undecided=msgspec.to_builtins(undecided),
-        is_recorded=bool(result.review and result.review.is_decision),
+        is_recorded=result.is_decided,
         storage_key="validate-layout:" + hashlib.sha256(about.encode()).hexdigest()[:32],
     )
 
 
 def _badge(result: Result) -> tuple[str, str]:
-    if result.review and result.review.is_decision:
+    if result.is_decided:
         return ("You accepted it", "good") if result.overall == "PASS" else ("You rejected it", "bad")
     if result.unedited:
         return "Only the photo again", "plain"
@@ -136,7 +135,7 @@ def _badge(result: Result) -> tuple[str, str]:
         return ("Layout kept", "good") if result.looked else ("Measured as kept", "note")
     if result.overall == "REVIEW":
         return "To be checked", "doubt"
-    if not can_use_a_look(result):
+    if not result.is_a_render:
         return "Not usable as it is", "bad"
     is_a_finish = bool(result.findings) and result.findings[0].what is not None
     return "Not as in the photo" if is_a_finish else "Layout changed", "bad"
@@ -144,7 +143,7 @@ def _badge(result: Result) -> tuple[str, str]:
 
 def _is_the_designers_turn(result: Result) -> bool:
     """The advice then speaks of "the user", which reads wrongly on the user's own page."""
-    return result.review is not None and (result.review.is_decision or result.overall == "REVIEW")
+    return result.is_decided or result.overall == "REVIEW"
 
 
 def _lines(result: Result, shown: Shown | None) -> list[str]:

@@ -1,6 +1,6 @@
 """A saved result's two pictures, read again and lined up for a page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,19 +8,18 @@ import numpy as np
 from PIL import Image
 
 from validate_layout.common.arrays import Floats
-from validate_layout.common.boxes import WHOLE_PICTURE, Box, area, clipped
+from validate_layout.common.boxes import WHOLE_PICTURE, Box, area
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import content_hash
 from validate_layout.common.pictures import read_photo
 from validate_layout.common.report.album import WIDEST, Album, Picture, fitted
 from validate_layout.common.report.viewer import Mark, Overlay, Side, Viewer, edge_view
-from validate_layout.look.views import carried, trusted_alignment
 from validate_layout.measure.align.transform import from_box, project, pulled_back
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.frames import LEAST_SHARED, shared_view, trusted_alignment
 from validate_layout.model.result import Result
 
 THUMBNAIL = (440, 330)
-LEAST_SHARED_VIEW = 0.2  # of the photo; a slider over less would be a keyhole
 UNSEEN_DRIFT = 0.002  # of the picture's side: a pixel or two on a screen
 _CORNERS = np.array([(0.0, 0.0), (1, 0), (0, 1), (1, 1)])
 
@@ -51,7 +50,8 @@ class Pictures:
         render = _fitted(measured_picture(result, "render"))
         after = album.add(render)
         findings = result.findings if self._with_findings else ()
-        on_photo, on_render = _marks(result, findings)
+        on_photo = _marks(findings, (finding.reference_box for finding in findings))
+        on_render = _marks(findings, (finding.render_box for finding in findings))
         overlay = self._overlay(result, photo, render, after, findings)
         thumbnail = album.add(fitted(render, *THUMBNAIL), weight=0.25) if self._with_findings else None
         return Shown(Viewer(Side(before, on_photo), Side(after, on_render), overlay), thumbnail)
@@ -74,8 +74,8 @@ class Pictures:
         if is_in_place and result.framing.kind == "same":
             view, lined_up, after = WHOLE_PICTURE, render, whole.borrowed()
         else:
-            view = shared_view(homography)
-            if area(view) < LEAST_SHARED_VIEW:
+            view = shared_view(alignment)
+            if area(view) < LEAST_SHARED:
                 return None
             lined_up = _lined_up(render, homography, view, photo.width / photo.height)
             after = self._album.add(lined_up)
@@ -95,12 +95,6 @@ def measured_picture(result: Result, role: str) -> Image.Image:
     return Image.fromarray(read_photo(path).pixels)
 
 
-def shared_view(homography: Floats) -> Box:
-    """An upright part of the photo that the render fills, with no empty corner."""
-    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = project(np.linalg.pinv(homography), _CORNERS)
-    return clipped((max(x0, x2), max(y0, y1), min(x1, x3), min(y2, y3)))
-
-
 def tone_of(finding: Finding) -> str:
     return "bad" if finding.severity >= DAMNING else "doubt" if finding.severity >= DOUBTFUL else "note"
 
@@ -117,18 +111,6 @@ def _lined_up(render: Image.Image, homography: Floats, view: Box, photo_shape: f
     return Image.fromarray(pulled_back(np.asarray(render), homography @ from_box(view), size)[0])
 
 
-def _marks(result: Result, findings: Sequence[Finding]) -> tuple[list[Mark], list[Mark]]:
-    """On the photo and on the render. Without an alignment, a box goes only where it was seen."""
-    alignment = trusted_alignment(result)
-    elements = {element.name: element for element in result.elements}
-    sides: tuple[list[Mark], list[Mark]] = [], []
-    for number, finding in enumerate(findings, 1):
-        element = elements.get(finding.name or "")
-        before, after = (element.reference_box, element.render_box) if element else (None, None)
-        if alignment is not None:
-            before, after = before or finding.box, after or carried(finding.box, np.array(alignment))
-        elif not (before or after):
-            before, after = (None, finding.box) if finding.box == WHOLE_PICTURE else (finding.box, None)
-        for marks, box in zip(sides, (before, after), strict=True):
-            marks += [Mark(number, box, tone_of(finding))] if box else []
-    return sides
+def _marks(findings: Sequence[Finding], boxes: Iterable[Box | None]) -> list[Mark]:
+    numbered = enumerate(zip(findings, boxes, strict=True), 1)
+    return [Mark(number, box, tone_of(finding)) for number, (finding, box) in numbered if box]

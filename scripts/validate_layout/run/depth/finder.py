@@ -1,18 +1,13 @@
 """Which depth maps to use for a reference and a render, fetching in the background what is missing."""
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import HOW_TO_SET_KEY, Account, cache, models
-from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.run.depth.fetch_map import MapFetcher
 from validate_layout.store.depth_labels import Label, read_label, save_labelled
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -57,17 +52,6 @@ class DepthFinder:
         if named and named in (reference, render):
             warnings.append(f"{named} was not used, because {lacking} has no depth map to compare it with.")
         return DepthFiles(warnings=tuple(warnings), why_not=why_not)
-
-    def find_ahead(
-        self, items: Iterable[Item], wanted_by: Callable[[Item], DepthWanted | None]
-    ) -> Iterator[tuple[Item, DepthFiles]]:
-        """Each item with its maps, in order. Later items' maps are fetched while the caller works."""
-
-        def find(item: Item) -> DepthFiles:
-            wanted = wanted_by(item)
-            return self.find(wanted) if wanted else DepthFiles()
-
-        return work_ahead(find, items) if self._account.online else ((item, find(item)) for item in items)
 
     def map_of(self, photo: Path, endpoint: str, slot: Path | None = None) -> Path | None:
         """From the cache, else from fal.ai where there is a key. An empty `slot` gets a labelled copy."""

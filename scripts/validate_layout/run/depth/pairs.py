@@ -4,18 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal import Account, cache
+from validate_layout.common.fal import FAL, HOW_TO_SET_KEY, Account, cache
+from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.common.files import resolved
 from validate_layout.model.result import Unusable
+from validate_layout.run.depth.finder import DepthFiles, DepthFinder, DepthWanted
 from validate_layout.run.work import Pair
-from validate_layout.store.project import Project, project_around
-
-if TYPE_CHECKING:
-    from validate_layout.run.depth.finder import DepthFiles, DepthFinder, DepthWanted
+from validate_layout.store.project import Project, project_around, projects_around
 
 _FOR_CLUSTER = ".depth"
 
@@ -49,45 +47,51 @@ def with_named_depth(
 
 class PairDepth:
     def __init__(
-        self, account: Account, model: str | None, *, required: bool, project: Project | None = None
+        self, account: Account, model: str | None = None, *, fetch: bool = False, required: bool = False
     ) -> None:
-        self._account = account
-        # Most runs have no key and no map, and need not load the finder.
-        may_find = account.online or model or required or cache.folder().exists()
-        self._finder = _finder(account, model) if may_find else None
-        self._required = required
-        self._slot = lru_cache(lambda reference: _slot(reference, project))
+        """A key alone is no consent to send pictures. That takes one of these options, or a setting."""
+        self._account, self._required = account, required
+        self._is_asked_for = fetch or required or bool(model)
+        self._fetching, self._at_hand = DepthFinder(account, model), DepthFinder(Account(offline=True), model)
+        self._slot = lru_cache(_slot)
+        self._settings = lru_cache(lambda project: project.settings().values)
 
     def attach(self, pairs: Iterable[Pair | Unusable]) -> Iterator[Pair | Unusable]:
         """The pairs in order. Later pairs' maps are fetched while the caller works."""
-        if self._finder is None:
-            return map(self._with_named_maps, pairs)
-        return (self._attached(pair, found) for pair, found in self._finder.find_ahead(pairs, self._wanted))
+        if not self._account.online:
+            return map(self._with_maps, pairs)
+        return (pair for _, pair in work_ahead(self._with_maps, pairs))
 
-    def _with_named_maps(self, pair: Pair | Unusable) -> Pair | Unusable:
-        if isinstance(pair, Unusable) or not (pair.reference_depth or pair.render_depth):
-            return pair
-        ((_, found),) = _finder(self._account, None).find_ahead([pair], self._wanted)
-        return self._attached(pair, found)
-
-    def _wanted(self, pair: Pair | Unusable) -> "DepthWanted | None":
-        """Nothing is paid for where a file is missing."""
-        from validate_layout.run.depth.finder import DepthWanted
-
-        if isinstance(pair, Unusable) or _missing(pair):
-            return None
-        slot = self._slot(pair.reference)
-        return DepthWanted(pair.reference, pair.render, pair.reference_depth, pair.render_depth, slot)
-
-    def _attached(self, pair: Pair | Unusable, found: "DepthFiles") -> Pair | Unusable:
+    def _with_maps(self, pair: Pair | Unusable) -> Pair | Unusable:
         if isinstance(pair, Unusable):
             return pair
+        if missing := _missing(pair):  # nothing is paid for
+            return Unusable(pair.id, missing, pair.reference, pair.render)
+        try:
+            projects = [*filter(None, [pair.project]), *projects_around([pair.reference, pair.render])]
+            settings = [self._settings(project) for project in projects]
+        except InputError as error:
+            return Unusable(pair.id, str(error), pair.reference, pair.render)
+        is_wanted = self._is_asked_for or (bool(settings) and all(each.fetch_depth for each in settings))
+        may_fetch = is_wanted and not self._account.offline and not any(each.offline for each in settings)
+        if may_fetch and self._account.online:
+            self._account.expect(FAL)
+        slot = self._slot(pair.reference, pair.project)
+        wanted = DepthWanted(pair.reference, pair.render, pair.reference_depth, pair.render_depth, slot)
+        found = (self._fetching if may_fetch else self._at_hand).find(wanted)
+        if may_fetch and not (self._account.online or found.render):
+            found = replace(found, warnings=(*found.warnings, f"no depth was fetched; {HOW_TO_SET_KEY}."))
+        return self._attached(pair, found)
+
+    def _attached(self, pair: Pair, found: DepthFiles) -> Pair | Unusable:
         if found.reference and found.render:
             return replace(pair, maps=(found.reference, found.render), depth_warnings=found.warnings)
-        if missing := _missing(pair):
-            return Unusable(pair.id, missing, pair.reference, pair.render)
         if self._required:
-            asides = [warning for warning in found.warnings if found.why_not not in warning]
+            asides = [
+                warning
+                for warning in found.warnings
+                if found.why_not not in warning and HOW_TO_SET_KEY not in warning
+            ]
             return Unusable(pair.id, ". ".join([found.why_not, *asides]), pair.reference, pair.render)
         return replace(pair, depth_warnings=found.warnings)
 
@@ -108,12 +112,6 @@ def on_shared_storage(pair: Pair | Unusable) -> Pair | Unusable:
         return replace(pair, maps=(shared(pair.maps[0]), shared(pair.maps[1])))
     except InputError as error:
         return Unusable(pair.id, str(error), pair.reference, pair.render)
-
-
-def _finder(account: Account, model: str | None) -> "DepthFinder":
-    from validate_layout.run.depth.finder import DepthFinder
-
-    return DepthFinder(account, model)
 
 
 def _missing(pair: Pair) -> str:

@@ -1,0 +1,120 @@
+"""Refuses an answer that does not show that it saw the pictures. Each message says what to put right."""
+
+import math
+from collections.abc import Iterator
+from statistics import fmean
+
+from validate_layout.common.boxes import Box, area
+from validate_layout.common.errors import InputError
+from validate_layout.look.answer import Answer, ListedElement, SecondAnswer, Sides
+from validate_layout.look.edges import SIDES, Edges
+from validate_layout.model.packet_key import Key
+
+LEAST_SUPPORT = 0.5  # what boxes thrown at a picture get on average
+OVERHANG = 10  # points on a ruler; a thing may run a little out of the picture
+RIM = 0.01  # a side this near the picture's edge is where the picture ends, and no edge of the room
+NEAR_THE_EDGE = 0.15  # a small move of the camera takes no more than this out of view
+_EXAMPLE = ((8, 20, 30, 62), (8, 21, 29, 62))  # the boxes in prompt.md
+_PLACEHOLDERS = ("string", "name", "null", "none", "element", "example")
+_SURFACES = ("wall", "ceiling")
+
+
+def check_form(answer: Answer) -> None:
+    if not answer.elements:
+        raise InputError("it lists no window, door or corner, so it does not show that it saw the pictures")
+    boxes = [sides for element in answer.elements for _, sides in _boxes(element)]
+    marks = [mark for sides in (*boxes, *(c.box for c in answer.changes if c.box)) for mark in _marks(sides)]
+    if not all(map(math.isfinite, marks)):
+        raise InputError("a box holds something that is no number")
+    if (highest := max(marks, default=100)) > 100 + OVERHANG:
+        scale = "on a scale of 0 to 1000, or in pixels" if highest <= 1000 else "in pixels"
+        raise InputError(f"its boxes are {scale}; read them off the rulers, from 0 to 100")
+    if 0 < highest <= 1:
+        raise InputError("its boxes are fractions; read them off the rulers, from 0 to 100")
+    for element in answer.elements:
+        if fault := _fault_of(element):
+            raise InputError(f'"{element.name[:60]}" {fault}')
+    if answer.shell == "same" and not any(e.state == "both" for e in answer.elements):
+        raise InputError("it calls the shells the same, but lists nothing that both pictures show")
+
+
+def check_view(answer: Answer, key: Key) -> None:
+    """Where the pictures line up, only their rim can be out of view, unless the boxes show a camera move."""
+    shifts = [
+        abs(a - b)
+        for element in answer.elements
+        if element.state == "both" and element.A and element.B
+        for a, b in zip(element.A.box, element.B.box, strict=True)
+    ]
+    if not key.is_aligned or (shifts and fmean(shifts) > 0.02):
+        return
+    for element in answer.elements:
+        for _, sides in _boxes(element) if element.state == "out of view" else ():
+            left, top, right, bottom = sides.box
+            if min(right, bottom, 1 - left, 1 - top) > NEAR_THE_EDGE:
+                raise InputError(
+                    f'"{element.name[:60]}" is called out of view, but both pictures show that spot'
+                )
+
+
+def checked_support(answer: Answer, edges: dict[str, Edges]) -> float | None:
+    """0 to 1: how well the boxes lie on edges, which are by label. None where no side can be tested.
+
+    Each side is ranked within its own picture, so a bare or a dark room scores as well as any other.
+    """
+    ranks = [
+        edges[label].rank(sides.box, side)
+        for element in answer.elements
+        for label, sides in _boxes(element)
+        for side in _sides_in_sight(element, sides.box)
+    ]
+    support = fmean(ranks) if ranks else None
+    if answer.shell == "same" and (support or 0) < LEAST_SUPPORT:
+        raise InputError("its boxes do not lie on edges that the pictures have; read each off the rulers")
+    return support and round(support, 3)
+
+
+def check_second_look(answer: SecondAnswer, key: Key) -> None:
+    if "".join(answer.mark.upper().split()).removeprefix("MARK") != key.mark:
+        raise InputError("its mark is not the one on picture A, so it does not show that it saw the pictures")
+    if sorted(listed.place for listed in answer.places) != list(range(1, len(key.focus) + 1)):
+        raise InputError(f'"places" must have one entry for each of places 1 to {len(key.focus)}')
+
+
+def _fault_of(element: ListedElement) -> str | None:
+    boxes = dict(_boxes(element))
+    if element.name.strip().lower() in _PLACEHOLDERS:
+        return "is no name of a thing in the room"
+    if tuple(map(_marks, boxes.values())) == _EXAMPLE:
+        return "only repeats the example in the prompt"
+    for label, sides in boxes.items():
+        left, top, right, bottom = sides.box
+        is_a_line = element.kind in ("corner", *_SURFACES)
+        if min(_marks(sides)) < -OVERHANG or (max if is_a_line else min)(right - left, bottom - top) <= 0:
+            return f"has an empty box in {label}; give its box there, or null"
+        if area(sides.box) > 0.95 and (element.kind not in _SURFACES or element.state == "both"):
+            return f"has the whole picture as its box in {label}"
+    what, _, label = element.state.rpartition(" in ")
+    needed = {"only": label, "hidden": "B" if label == "A" else "A"}.get(
+        what, "AB" * (element.state == "both")
+    )
+    if lacking := [label for label in needed if label not in boxes]:
+        return f"is `{element.state}`, but has no box in {lacking[0]}"
+    return None if boxes else "has a box in neither picture"
+
+
+def _sides_in_sight(element: ListedElement, box: Box) -> list[int]:
+    """A corner is one upright line. Level sides slope with the perspective, so a box's do not lie on them."""
+    if element.kind == "corner":
+        return [0] if RIM < box[0] < 1 - RIM else []
+    return [
+        side for side in (0, 2) if RIM < box[side] < 1 - RIM and SIDES[side] not in (element.covered or ())
+    ]
+
+
+def _boxes(element: ListedElement) -> Iterator[tuple[str, Sides]]:
+    return ((label, sides) for label, sides in (("A", element.A), ("B", element.B)) if sides)
+
+
+def _marks(sides: Sides) -> tuple[float, ...]:
+    return sides.left, sides.top, sides.right, sides.bottom
