@@ -103,6 +103,7 @@ def test_unequal_sizes_are_not_comparable(compare, size, cause):
     done = compare("--json", a=(OLD, empty(*size)), b=(OLD, NEW))
     assert (done.status, done.results[0]["cause"]) == (2, cause)
     assert "not comparable" in done.results[0]["error"] and "parityDistance" not in done.results[0]
+    assert Image.open(done.results[0]["artifacts"]["sideBySide"]).size == (200 + size[0], max(120, size[1]))
     assert (saved()["pairCount"], saved()["errors"][0]["id"]) == (1, "a")
 
 
@@ -110,6 +111,28 @@ def test_overlap_compares_the_common_area(compare):
     done = compare("--json", "--overlap", a=(OLD, np.vstack([NEW, NEW])), b=(OLD, NEW))
     assert done.results[0]["parityDistance"] == done.results[1]["parityDistance"]
     assert done.status == 0 and "only the top left 200x120" in done.err
+
+
+def test_what_only_one_side_has_is_a_difference(compare):
+    longer = np.vstack([OLD, empty(200, 30, (200, 0, 0))])
+    pairs = {"a": (OLD, OLD), "gained": (OLD, longer), "lost": (longer, OLD)}
+    same, gained, lost = compare("--json", "--overlap", **pairs).results
+    for line, kind in ((gained, "added"), (lost, "removed")):
+        assert [(each["kind"], each["box"]) for each in line["regions"]] == [(kind, [0, 120, 200, 150])]
+        assert line["changedPixels"] == 6000 and rank(line) < rank(same)
+        for path in (line["regions"][0]["crop"], line["artifacts"]["sideBySide"]):
+            assert (np.asarray(Image.open(path))[..., :3] == (200, 0, 0)).all(axis=2).sum() >= 6000
+    assert saved()["results"][-1]["id"] == "a"
+    lines = compare("--json", "--overlap", "--ignore", "0,120,200,150").results
+    assert [line["changedPixels"] for line in lines] == [0, 0, 0]
+
+
+def test_the_end_of_a_pushed_page_is_not_new(compare):
+    (line,) = compare("--json", "--overlap", a=(OLD, np.vstack([empty(200, 20), OLD]))).results
+    assert [(each["kind"], each["candidateBox"]) for each in line["regions"]] == [
+        ("moved", [0, 20, 200, 140]),
+        ("changed", [0, 0, 200, 20]),
+    ]
 
 
 def test_ignored_areas_are_left_out_and_counted(compare):

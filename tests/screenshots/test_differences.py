@@ -72,7 +72,8 @@ def test_every_changed_pixel_lies_in_a_region(seed):
         new[y : y + height, x : x + width, seed % 4] ^= np.uint8(flip)
     uncovered = (old != new).any(axis=2)
     for region in find_differences(old, new).regions:
-        uncovered[region.box.at] = False
+        for box in (region.box, *region.places):
+            uncovered[box.at] = False
     assert not uncovered.any()
 
 
@@ -107,6 +108,25 @@ def test_a_change_inside_moved_content_is_found_where_it_now_is():
     found = find_differences(old, new)
     assert [(each.box, each.offset) for each in found.regions[1:]] == [((100, 400, 130, 410), (0, 70))]
     assert "only shifted" not in found.summary(False)
+
+
+def card(x, title, status):
+    page = Image.new("RGBA", (600, 400), WHITE)
+    draw, font = ImageDraw.Draw(page), ImageFont.load_default(16)
+    draw.rectangle((x, x + 30, x + 200, x + 120), outline="grey")
+    draw.text((x, x), title, "black", font)
+    draw.text((x + 20, x + 50), f"Solid oak, oiled\nIn {status}", "black", font)
+    return np.array(page)
+
+
+@pytest.mark.parametrize(("title", "status"), [("Table", "transit"), ("BENCH", "stock")])
+def test_a_word_changed_in_a_moved_card_is_one_change_with_ink_on_both_sides(title, status):
+    pictures = card(20, "Table", "stock"), card(220, title, status)
+    found = find_differences(*pictures)
+    assert kinds(found) == ["moved", "changed"]
+    assert all(
+        picture[box.at].min() < 100 for picture, box in zip(pictures, found.regions[1].places, strict=True)
+    )
 
 
 @pytest.mark.parametrize("y", [0, 143])
@@ -160,6 +180,25 @@ def test_edited_prices_did_not_move_but_a_heading_beside_them_did(seed, anchor):
 )
 def test_characters_and_values_that_recur_did_not_move(old, new):
     assert not find_differences(table(old), table(new)).shifts
+
+
+@pytest.mark.parametrize("rows", [3, 4, 9])
+@pytest.mark.parametrize("step", [1, -1])
+def test_prices_that_each_took_their_neighbours_value_changed(rows, step):
+    old, new = (
+        table([cell for row in range(rows) for cell in (f"Item {'ABCDEFGHI'[row]}", f"${row + by}9.99", "")])
+        for by in (1, 1 + step)
+    )
+    found = find_differences(old, new)
+    assert set(kinds(found)) == {"changed"}
+    for row in range(rows):
+        assert any(each.box.y0 < 58 + 30 * row < each.box.y1 for each in found.regions)
+
+
+def test_a_column_pushed_down_by_one_row_moved():
+    cells = [cell for row in range(4) for cell in ("", f"${row + 1}9.99", "")]
+    shifts = find_differences(table(cells), table([""] * 3 + cells)).shifts
+    assert [(each.dx, each.dy) for each in shifts] == [(0, 30)]
 
 
 def test_swapped_icons_moved():

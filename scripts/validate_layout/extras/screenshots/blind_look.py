@@ -22,12 +22,7 @@ _NO_TARGET = "No brief is given. Work out from the pictures what this screen or 
 
 
 _Pixels = Annotated[int, Meta(ge=-(10**9), le=10**9)]
-_Side = Annotated[int, Meta(ge=1, le=10**9)]
-
-
-class _Size(Struct):
-    width: _Side
-    height: _Side
+_Corners = tuple[_Pixels, _Pixels, _Pixels, _Pixels]
 
 
 class _Hashes(Struct):
@@ -35,17 +30,22 @@ class _Hashes(Struct):
     candidate: str
 
 
-class _Region(Struct):
+class _Region(Struct, rename="camel"):
     kind: str
-    box: tuple[_Pixels, _Pixels, _Pixels, _Pixels]
+    box: _Corners
     offset: tuple[_Pixels, _Pixels] = (0, 0)
+    reference_box: _Corners | None = None
+    candidate_box: _Corners | None = None
+
+    def region(self) -> Region:
+        old, new = self.reference_box, self.candidate_box
+        return Region(self.kind, Box(*self.box), 0, "", self.offset, old and new and (Box(*old), Box(*new)))
 
 
 class _Saved(Struct):
     current: str
     candidate: str
     hashes: _Hashes
-    dimensions: _Size
     regions: list[_Region]
     target: str | None = None
 
@@ -72,16 +72,15 @@ class _Answer(_Choice):
 
 def make_packet(result_path: Path) -> packets.Packet:
     saved = files.convert(files.read_json(result_path), _Saved, f"{result_path}: damaged, so compare again")
-    common = Box(0, 0, saved.dimensions.width, saved.dimensions.height)
-    regions = [Region(each.kind, Box(*each.box), 0, "", each.offset) for each in saved.regions[:_PLACES]]
+    regions = [each.region() for each in saved.regions[:_PLACES]]
     telling = [each for each in regions if each.kind not in MINOR_KINDS] or regions
-    views = [region_views(each, common) for each in telling]
     pictures = []
     for side, role in _ROLES.items():
         path = result_path.resolve().parent / getattr(saved, side)
         packets.require_unchanged(path, getattr(saved.hashes, side))
         pictures.append(packets.Picture(role, path, over_checks(read_stored(path))))
     frames = [Box.frame(picture.pixels) for picture in pictures]
+    views = [region_views(each, Box.joined(*frames)) for each in telling]
     places = [packets.Place("difference", tuple(map(Box.fractions, view, frames))) for view in views]
     target = f"What it should show: {saved.target}" if saved.target else _NO_TARGET
     prompt = packets.prompt_from_page("screenshot-review.md", "Prompt")

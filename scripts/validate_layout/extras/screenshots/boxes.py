@@ -37,6 +37,10 @@ class Box(NamedTuple):
         return self.y1 - self.y0
 
     @property
+    def area(self) -> int:
+        return self.width * self.height
+
+    @property
     def empty(self) -> bool:
         return self.width <= 0 or self.height <= 0
 

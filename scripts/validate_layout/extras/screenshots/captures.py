@@ -9,6 +9,7 @@ from validate_layout.common.files import open_to_read
 from validate_layout.common.pictures import frame_count, frames_warning, read_stored
 from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.change import COLOUR_BITS, packed
+from validate_layout.extras.screenshots.emptiness import content_of
 from validate_layout.extras.screenshots.scene import flagged, scene_metrics
 
 _PNG_TYPES_WITHOUT_ALPHA = (0, 2)  # grey, RGB
@@ -48,13 +49,15 @@ def measure_capture(capture: tuple[str, Path]) -> dict[str, Any]:
         raise InputError.about(path, "holds no pictures")
     rgba = read_stored(path)
     block, flags = scene_of(rgba)
+    empty = content_of(rgba).whole
     return {
         "id": id,
         "image": str(path),
         "dimensions": {"width": rgba.shape[1], "height": rgba.shape[0]},
         **({"sceneMetrics": block} if block else {}),
         "flags": list(flags),
-        "suspicions": list(flags.values()),
+        "suspicions": [*flags.values(), *([f"The capture is {empty.text}."] if empty else [])],
+        "empty": empty and empty.kind,
         "warnings": frame_warnings(path),
     }
 
@@ -71,6 +74,8 @@ def describe_capture(result: dict[str, Any]) -> list[str]:
         "edge density {edgeDensity:.3f}, contrast {luminanceContrast:.0f}"
     )
     head = size + (numbers.format(**result["sceneMetrics"]) if "sceneMetrics" in result else "")
+    if result["empty"]:
+        head = f"{result['empty'].replace('_', ' ')}, {head}"
     return [f"{result['id']}: {head}", *(result["suspicions"] or ["Nothing suspicious."])]
 
 

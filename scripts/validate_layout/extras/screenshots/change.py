@@ -5,6 +5,7 @@ import numpy as np
 
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.png import row_spans
+from validate_layout.extras.screenshots.boxes import Box
 
 COLOUR_BITS = 0xFFFFFF  # of a packed pixel; alpha lies above them
 
@@ -12,6 +13,16 @@ COLOUR_BITS = 0xFFFFFF  # of a packed pixel; alpha lies above them
 def packed(rgba: Pixels) -> Pixels:
     """One number for each pixel."""
     return rgba.view("<u4")[..., 0]
+
+
+def cut(rgba: Pixels, box: Box) -> Pixels:
+    """The pixels in the box. What lies outside the picture is transparent."""
+    inside = box.within(Box.frame(rgba))
+    if inside == box:
+        return rgba[box.at]
+    part = np.zeros((box.height, box.width, 4), np.uint8)
+    part[inside.moved(-box.x0, -box.y0).at] = rgba[inside.at]
+    return part
 
 
 def channel_change(first: Pixels, second: Pixels) -> Pixels:
@@ -23,6 +34,11 @@ def channel_change(first: Pixels, second: Pixels) -> Pixels:
             red, green, blue, alpha = cv2.split(gaps)
             np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=change[rows])
     return change
+
+
+def off_ground(rgba: Pixels, ground: Pixels) -> Pixels:
+    """How far each pixel is from one colour."""
+    return channel_change(rgba, np.tile(ground, (*rgba.shape[:2], 1)))
 
 
 def alpha_change(first: Pixels, second: Pixels) -> tuple[int, bool]:

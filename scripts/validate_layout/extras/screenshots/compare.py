@@ -16,9 +16,12 @@ from validate_layout.extras.screenshots.areas import Area, Spec
 from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.captures import frame_warnings, read_capture, scene_of, size_mismatch
 from validate_layout.extras.screenshots.change import packed
+from validate_layout.extras.screenshots.emptiness import content_of
 from validate_layout.extras.screenshots.metrics import measure, rounded
+from validate_layout.extras.screenshots.overhang import with_overhang
 from validate_layout.extras.screenshots.pairs import Pair
 from validate_layout.extras.screenshots.regions import Region, find_differences
+from validate_layout.extras.screenshots.results import SIDE_NAMES
 
 ENLARGED_REGIONS = 6
 _BYTES_PER_PIXEL = 30  # two RGBA pictures, six grey maps and the masks
@@ -61,6 +64,12 @@ def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
         frame = old_frame.within(new_frame)
         scenes = {"current": scene_of(current), "candidate": scene_of(candidate)}
         warnings = frame_warnings(pair.reference, pair.candidate)
+        old, new = pool.map(content_of, (current, candidate))
+        result["empty"] = {}
+        for side, empty in (("current", old.beside(new)), ("candidate", new.beside(old))):
+            result["empty"][side] = empty and empty.kind
+            if empty:
+                warnings.append(f"{pair.id}: the {SIDE_NAMES[side]} is {empty.text}")
         if old_frame != new_frame:
             cause, why = size_mismatch(old_frame, new_frame)
             sizes = {"current": _size(old_frame), "candidate": _size(new_frame)}
@@ -68,12 +77,13 @@ def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
             if not settings.overlap:
                 way_out = "" if cause == "pixel_ratio" else ", or compare the common area with --overlap"
                 return result | {
-                    "error": f"{pair.candidate}: not comparable, {why}. Capture both alike{way_out}."
+                    "error": f"{pair.candidate}: not comparable, {why}. Capture both alike{way_out}.",
+                    "warnings": warnings,
+                    "artifacts": _side_by_side_alone(settings, pair, current, candidate),
                 }
             warnings.append(
-                f"{pair.id}: only the top left {frame.width}x{frame.height} px were compared; {why}"
+                f"{pair.id}: the metrics cover only the top left {frame.width}x{frame.height} px; {why}"
             )
-            current, candidate = (np.ascontiguousarray(side[frame.at]) for side in (current, candidate))
         result |= {"comparable": old_frame == new_frame, "dimensions": _size(frame)}
         result |= _Comparison(pair, settings, pool, current, candidate, warnings).run()
     result["sceneMetrics"] = {side: block for side, (block, _) in scenes.items() if block}
@@ -82,8 +92,16 @@ def compare_pair(settings: Settings, pair: Pair) -> dict[str, Any]:
     return result
 
 
+def _side_by_side_alone(settings: Settings, pair: Pair, current: Pixels, candidate: Pixels) -> dict[str, str]:
+    if not settings.images:
+        return {}
+    path = settings.out / f"{pair.id}-{artifacts.ENDINGS['sideBySide']}.png"
+    artifacts.write_side_by_side(current, candidate, path)
+    return {"sideBySide": str(path)}
+
+
 class _Comparison:
-    """Two pictures of one size. Pictures are written by the pool while the measuring goes on."""
+    """Measures the common area of two pictures, while the pool writes the pictures of the result."""
 
     def __init__(
         self,
@@ -95,8 +113,9 @@ class _Comparison:
         warnings: list[str],
     ) -> None:
         self.pair, self.settings, self.pool = pair, settings, pool
-        self.current, self.candidate = current, candidate
-        self.frame = Box.frame(current)
+        self.whole = current, candidate
+        self.frame = Box.frame(current).within(Box.frame(candidate))
+        self.current, self.candidate = (np.ascontiguousarray(side[self.frame.at]) for side in self.whole)
         self.warnings = warnings
         self.area_errors: list[str] = []
         self.writing: list[Future[None]] = []
@@ -107,7 +126,7 @@ class _Comparison:
         finding = self.pool.submit(find_differences, self.current, scored, blanked)
         result = self._score(scored, self.frame, self.pair.id)
         crops = self._crops(scored)
-        found = finding.result()
+        found = with_overhang(finding.result(), *self.whole, blanked)
         result |= {
             "summary": found.summary(bool(ignored)),
             "changedPixels": found.changed_pixels,
@@ -131,10 +150,10 @@ class _Comparison:
     def _without_ignored(self) -> tuple[Pixels, list[dict[str, Any]]]:
         """The candidate with the reference's pixels in the ignored areas, and what that hid."""
         scored = self.candidate.copy() if self.pair.ignored else self.candidate
-        ignored = []
+        ignored, both = [], Box.frame(self.whole[0]).joined(Box.frame(self.whole[1]))
         for spec in self.pair.ignored:
             if area := self._resolve(spec):
-                box = area.asked.within(self.frame)
+                box = area.asked.within(both)
                 if box.empty:
                     self.warnings.append(f"{spec.origin} covers nothing of {self.pair.id}")
                     continue
@@ -176,7 +195,8 @@ class _Comparison:
                 written[key] = str(path)
 
         current = self.current[box.at]
-        write("sideBySide", partial(artifacts.write_side_by_side, current, self.candidate[box.at]))
+        shown = (current, self.candidate[box.at]) if as_crop else self.whole
+        write("sideBySide", partial(artifacts.write_side_by_side, *shown))
         measured = measure(current, scored[box.at], as_crop=as_crop)
         for key, drawing in artifacts.map_drawings(measured.maps).items():
             write(key, drawing)
@@ -189,11 +209,7 @@ class _Comparison:
         }
 
     def _regions(self, regions: list[Region]) -> list[dict[str, Any]]:
-        records: list[dict[str, Any]] = [
-            {"kind": each.kind, "box": list(each.box), "pixels": each.pixels, "text": each.text}
-            | ({"offset": list(each.offset)} if any(each.offset) else {})
-            for each in regions
-        ]
+        records = [each.as_record() for each in regions]
         for index in range(ENLARGED_REGIONS if self.settings.images else 0):
             path = self.settings.out / _region_name(self.pair, index)
             if index < len(regions):
@@ -204,7 +220,7 @@ class _Comparison:
         return records
 
     def _write_crop(self, path: Path, region: Region) -> None:
-        write_png(path, artifacts.enlarged_crop(self.current, self.candidate, region))
+        write_png(path, artifacts.enlarged_crop(*self.whole, region))
 
 
 def _crop_prefix(pair: Pair, number: int) -> str:

@@ -10,12 +10,14 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from validate_layout.common import files
+from validate_layout.extras.screenshots.regions import OVERHANG_KINDS
 
 Result = dict[str, Any]
 
 PAIR_KIND = "screenshot-pair"
 PAIRS_REPORT = "visual-parity-diff.json"
 SCENES_REPORT = "scene-metrics.json"
+SIDE_NAMES = {"current": "reference", "candidate": "candidate"}
 _REGIONS_TOLD = 6
 _COLOUR_WEIGHT = 0.6  # what the distance gives to an area whose luminance changed
 
@@ -43,7 +45,32 @@ def describe(result: Result) -> list[str]:
         ]
         if more := result["regionCount"] - len(regions):
             lines.append(f"And {more:,} more.")
-    return [f"{result['id']}: {distance_text(result)}", *lines]
+    return [f"{result['id']}: {headline(result)}", *lines]
+
+
+def headline(result: Result) -> str:
+    """What matters most about a pair, in a few words."""
+    if not result["changedPixels"]:
+        return "; ".join([*empty_sides(result), f"{distance_text(result)}, no pixel differs"])
+    return "; ".join([*empty_sides(result), *_other_size(result), distance_text(result)])
+
+
+def empty_sides(result: Result) -> list[str]:
+    kinds = result.get("empty", {})
+    return [f"{SIDE_NAMES[side]} is {kind.replace('_', ' ')}" for side, kind in kinds.items() if kind]
+
+
+def _other_size(result: Result) -> list[str]:
+    if "sizes" not in result:
+        return []
+    old, new = (result["sizes"][side] for side in SIDE_NAMES)
+    ways = [
+        (new["height"] - old["height"], "longer", "shorter"),
+        (new["width"] - old["width"], "wider", "narrower"),
+    ]
+    return [
+        "candidate is " + " and ".join(f"{abs(by)} px {on if by > 0 else off}" for by, on, off in ways if by)
+    ]
 
 
 def remarks(result: Result) -> list[str]:
@@ -53,18 +80,28 @@ def remarks(result: Result) -> list[str]:
         for area in result["ignored"]
     ]
     flags = result["flags"]
-    for side, name, other in (("current", "Reference", "candidate"), ("candidate", "Candidate", "current")):
+    for side, other in (("current", "candidate"), ("candidate", "current")):
+        # Between two plain pages, the coarse grid's flags come and go with the colour of a header.
+        telling = "few_colors" not in flags[other] and not result["empty"][side]
         for flag, text in zip(flags[side], result["suspicions"][side], strict=True):
-            if flag == "transparent" or flag not in flags[other]:
-                lines.append(f"{name}: {text}")
-    if all(result["sceneMetrics"].get(side, {}).get("colorBuckets") == 1 for side in flags):
-        lines.append("Both captures look blank.")
+            if flag == "transparent" or (telling and flag not in flags[other]):
+                lines.append(f"{SIDE_NAMES[side].capitalize()}: {text}")
     return lines
 
 
-def rank(result: Result) -> tuple[float, int]:
-    """Sorts the most changed pair first. The distance alone would put red turned green last."""
-    return -result["parityDistance"] - _COLOUR_WEIGHT * result["colorOnlyRatio"], -result["changedPixels"]
+def rank(result: Result) -> tuple[bool, float, int]:
+    """Sorts a pair with one empty side first, and then the most changed.
+
+    The distance alone would put red turned green last, and a page that gained a footer too.
+    """
+    failed = result["empty"]["current"] != result["empty"]["candidate"]
+    unseen = result["colorOnlyRatio"] + _overhang_share(result)
+    return not failed, -result["parityDistance"] - _COLOUR_WEIGHT * unseen, -result["changedPixels"]
+
+
+def _overhang_share(result: Result) -> float:
+    extra = sum(each["pixels"] for each in result["regions"] if each["kind"] in OVERHANG_KINDS)
+    return float(extra / (extra + result["dimensions"]["width"] * result["dimensions"]["height"]))
 
 
 def distance_text(block: Result) -> str:
@@ -147,7 +184,10 @@ def pairs_report(results: list[Result], out: Path, root: Path, additions: Mappin
     folder = out.resolve().name
     ranked = [
         _with_paths(each, lambda name: relative(Path(name), root), lambda name: f"{folder}/{Path(name).name}")
-        for each in sorted(results, key=lambda each: (-each["parityDistance"], -each["colorOnlyRatio"]))
+        for each in sorted(
+            results,
+            key=lambda each: (-each["parityDistance"], -each["colorOnlyRatio"] - _overhang_share(each)),
+        )
     ]
     note = "parityDistance says how far apart two pictures are, not which is right. It accepts nothing."
     head = _head("screenshot-parity-diff", note)

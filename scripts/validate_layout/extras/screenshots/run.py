@@ -70,7 +70,10 @@ def compare_all(reference: Path, candidate: Path, settings: Settings, options: O
     if options.html:
         from validate_layout.extras.screenshots.report.page import write_pairs_report
 
-        write_pairs_report(options.html, done, [(each["id"], each["error"]) for each in errors] + unpaired)
+        inputs = [path for pair in pairs for path in (pair.reference, pair.candidate)]
+        inputs += map(Path, filter(None, [options.crops, *options.ignore]))
+        missing = [{"id": name, "error": where} for name, where in unpaired]
+        write_pairs_report(options.html, done, errors + missing, inputs)
         console.tell(f"wrote {options.html}")
     return console.EXIT_ERROR if errors or any(each["areaErrors"] for each in done) else console.EXIT_OK
 

@@ -80,17 +80,17 @@ def flagged(metrics: SceneMetrics) -> dict[str, str]:
     if metrics.color_entropy_bits < MIN_ENTROPY_BITS or metrics.dominant_color_share > MAX_DOMINANT_SHARE:
         found["few_colors"] = (
             f"Few colours own the frame (the commonest covers {_percent(metrics.dominant_color_share)}, "
-            f"entropy {metrics.color_entropy_bits:.1f} bits): it is sparse, unlit or never drew."
+            f"entropy {metrics.color_entropy_bits:.1f} bits), as on a plain page or in an unlit scene."
         )
     if metrics.edge_density < MIN_EDGE_DENSITY:
         found["few_edges"] = (
-            f"There is almost no form (edge density {metrics.edge_density:.3f}): "
-            "the frame is empty or a few plain shapes, or the subject lies outside it."
+            f"There is almost no form on a coarse grid (edge density {metrics.edge_density:.3f}): "
+            "most of the frame is plain ground or plain shapes."
         )
     if metrics.luminance_contrast < MIN_CONTRAST:
         found["low_contrast"] = (
             f"Nearly all of the frame lies in one band of brightness (contrast "
-            f"{metrics.luminance_contrast:.0f} of 255): it is blank, dark or hazy."
+            f"{metrics.luminance_contrast:.0f} of 255), as on a plain page or in a dim scene."
         )
     return found
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -45,16 +46,13 @@ class _Claim(Match):
 def find_shifts(current: Pixels, candidate: Pixels, change: Pixels) -> tuple[list[Shift], Pixels]:
     """The moves, and what they leave unexplained of `change`."""
     account = _Account(change)
-    frame = Box.frame(change)
     waiting = deque(voted_offsets(current, candidate, account.changed))
     while waiting and len(account.shifts) < MAX_SHIFTS:
         (dx, dy), voters = waiting.popleft()
         voters = voters[~account.left[voters[:, 1], voters[:, 0]]]
         if len(voters) < 2:
             continue
-        possible = frame.within(frame.moved(-dx, -dy))
-        gap = np.zeros_like(change)
-        gap[possible.at] = channel_change(current[possible.at], candidate[possible.moved(dx, dy).at])
+        gap = _gap(current, candidate, dx, dy)
         if claim := account.locate(dx, dy, gap, slice(voters[:, 0].min(), voters[:, 0].max() + 1)):
             account.book(claim)
             waiting.append(((dx, dy), voters))  # it may also serve something that stands apart
@@ -63,11 +61,49 @@ def find_shifts(current: Pixels, candidate: Pixels, change: Pixels) -> tuple[lis
     claims, pictures = account.claims, (current, candidate)
     while len(kept := [c for c in claims if is_move(c, claims, pictures, account.changed)]) < len(claims):
         claims = kept
+    claims = _mended(claims, current, candidate, account.changed)
     if len(claims) < len(account.claims):
         account = _Account(change)
         for claim in claims:
             account.book(claim)
     return account.shifts, account.rest(packed(current), packed(candidate))
+
+
+def _mended(claims: list[_Claim], current: Pixels, candidate: Pixels, changed: Mask) -> list[_Claim]:
+    """A change inside a moved thing cuts its match into pieces. Those that touch are one move again."""
+    for first, second in combinations(claims, 2):
+        dx, dy = first.dx, first.dy
+        if (second.dx, second.dy) != (dx, dy) or first.source.grown(1).within(second.source).empty:
+            continue
+        source = first.source.joined(second.source)
+        gap = _gap(current, candidate, dx, dy)
+        misfit = _misfit(gap, changed, source, dx, dy)
+        if 2 * np.count_nonzero(misfit) < np.count_nonzero(changed[source.at]):
+            boxes = (
+                getattr(first, name).joined(getattr(second, name)) for name in ("swept", "left", "arrived")
+            )
+            swept, left, arrived = boxes
+            whole = _Claim(
+                source, dx, dy, misfit, swept, left, arrived, _sentence(source, dx, dy, gap <= DITHER)
+            )
+            rest = [whole if each is first else each for each in claims if each is not second]
+            return _mended(rest, current, candidate, changed)
+    return claims
+
+
+def _gap(current: Pixels, candidate: Pixels, dx: int, dy: int) -> Pixels:
+    """How far each pixel of the reference differs from the candidate's at that offset."""
+    frame = Box.frame(current)
+    possible = frame.within(frame.moved(-dx, -dy))
+    gap = np.zeros(current.shape[:2], np.uint8)
+    gap[possible.at] = channel_change(current[possible.at], candidate[possible.moved(dx, dy).at])
+    return gap
+
+
+def _misfit(gap: Pixels, changed: Mask, source: Box, dx: int, dy: int) -> Pixels:
+    return gap[source.at] * (
+        (gap[source.at] > DITHER) & (changed[source.at] | changed[source.moved(dx, dy).at])
+    )
 
 
 class _Account:
@@ -82,7 +118,6 @@ class _Account:
         self.arrived = np.zeros(change.shape, bool)  # the candidate's pixel came from one
 
     def locate(self, dx: int, dy: int, gap: Pixels, columns: slice) -> _Claim | None:
-        """`gap` is how far each pixel of the reference differs from the candidate's at that offset."""
         changed, frame, fits = self.changed, Box.frame(gap), gap <= DITHER
         possible = frame.within(frame.moved(-dx, -dy))
         evidence = np.zeros_like(fits)
@@ -105,7 +140,7 @@ class _Account:
             )
             for box in (source, target)
         )
-        misfit = gap[source.at] * (~fits[source.at] & (changed[source.at] | changed[target.at]))
+        misfit = _misfit(gap, changed, source, dx, dy)
         return _Claim(source, dx, dy, misfit, swept, left, arrived, _sentence(source, dx, dy, fits))
 
     def book(self, claim: _Claim) -> None:

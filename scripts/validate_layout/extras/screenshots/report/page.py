@@ -1,7 +1,7 @@
 """One page for all pairs: each whole with its changes boxed, and each small change enlarged."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
@@ -12,8 +12,18 @@ from validate_layout.common.report.page import without_folders, write_page
 from validate_layout.common.report.viewer import Mark, Overlay, Side, Viewer, edge_view
 from validate_layout.extras.screenshots.artifacts import over_checks, region_views
 from validate_layout.extras.screenshots.boxes import Box
-from validate_layout.extras.screenshots.regions import MINOR_KINDS, Region
-from validate_layout.extras.screenshots.results import Result, distance_text, plain, rank, remarks
+from validate_layout.extras.screenshots.change import cut
+from validate_layout.extras.screenshots.regions import MINOR_KINDS, OVERHANG_KINDS, Region
+from validate_layout.extras.screenshots.results import (
+    SIDE_NAMES,
+    Result,
+    distance_text,
+    empty_sides,
+    headline,
+    plain,
+    rank,
+    remarks,
+)
 
 _SMALL = 0.1  # of the picture's area; a larger change shows well enough in the whole
 _CONTEXT = 96  # pixels; a changed letter is shown with its word
@@ -44,64 +54,103 @@ class ShownPair:
     changes: Sequence[Change]
     unlisted: int
     numbers: Sequence[tuple[str, str, str]]
+    opens: str = "both"  # the first view
 
 
-def write_pairs_report(path: Path, results: list[Result], problems: list[tuple[str, str]]) -> None:
-    """`problems` are the id and message of each picture that was not compared."""
-    album = Album(len(results))
+def write_pairs_report(
+    path: Path, results: list[Result], failed: list[Result], inputs: Sequence[Path]
+) -> None:
+    """`failed` have an `id` and an `error`. No folder of `inputs` is named on the page."""
+    longest_first = sorted(inputs, key=lambda each: -len(str(each)))
+
+    def told(id: str, message: str) -> str:
+        for each in longest_first:
+            message = message.replace(str(each), each.name)
+        said = message.removeprefix(f"{id}: ")
+        return without_folders(message if said == message else f"{said[0].upper()}{said[1:]}.")
+
+    unequal = [each for each in failed if "sizes" in each]
+    album = Album(len(results) + len(unequal))
     write_page(
         path,
         Path(__file__).with_name("pairs.html"),
         title="Screenshot comparison",
-        pairs=[_shown(result, album) for result in sorted(results, key=rank)],
-        problems=[(id, without_folders(message)) for id, message in problems],
+        pairs=[
+            *(_unequal(result, album, told) for result in unequal),
+            *(_compared(result, album, told) for result in sorted(results, key=rank)),
+        ],
+        problems=[(each["id"], told("", each["error"])) for each in failed if "sizes" not in each],
     )
 
 
-def _shown(result: Result, album: Album) -> ShownPair:
-    frame = Box(0, 0, result["dimensions"]["width"], result["dimensions"]["height"])
-    images = [
-        Image.fromarray(over_checks(read_stored(Path(result[side]))[frame.at]))
-        for side in ("current", "candidate")
-    ]
+def _unequal(result: Result, album: Album, told: Callable[[str, str], str]) -> ShownPair:
+    album.begin_entry(2)
+    before, after = (Side(album.add(image, exact=True)) for image in _images(result))
+    lines = [told(result["id"], line) for line in [*result["warnings"], result["error"]]]
+    badge = "; ".join([*empty_sides(result), "not compared: sizes differ"])
+    return ShownPair(result["id"], badge, "bad", lines, Viewer(before, after), (), 0, ())
+
+
+def _compared(result: Result, album: Album, told: Callable[[str, str], str]) -> ShownPair:
+    images = _images(result)
+    frame = Box(0, 0, *images[0].size)
     regions = [
-        Region(each["kind"], Box(*each["box"]), each["pixels"], each["text"], each.get("offset", (0, 0)))
+        Region(
+            each["kind"],
+            Box(*each["box"]),
+            each["pixels"],
+            each["text"],
+            apart=(Box(*each["referenceBox"]), Box(*each["candidateBox"])),
+        )
         for each in result["regions"]
     ]
     album.begin_entry(3.5)
     changes = [Change(region.text, _tone(region), _close_up(region, images, album)) for region in regions]
     margin = max(2, frame.width // 250)  # or the outline would touch a small change
-    marks = [
-        Mark(number, region.box.grown(margin).fractions(frame), _tone(region))
-        for number, region in enumerate(regions, 1)
+    old_marks, new_marks = (
+        [
+            Mark(number, region.places[side].grown(margin).fractions(frame), _tone(region))
+            for number, region in enumerate(regions, 1)
+        ]
+        for side in (0, 1)
+    )
+    # One picture lies over the other there, so a thing that went elsewhere is boxed at both places.
+    elsewhere = [
+        mark for mark, region in zip(old_marks, regions, strict=True) if Box.within(*region.places).empty
     ]
     before = album.add(images[0], exact=True)
     after = album.add(images[1], exact=True)
     edges = album.add(edge_view(*map(fitted, images)), exact=True, weight=0.5)
-    lines = [result["summary"], *remarks(result), *result["warnings"], *result["areaErrors"]]
+    overlay = Overlay(after.borrowed(), edges, marks=new_marks + elsewhere)
+    lines = [*result["warnings"], result["summary"], *remarks(result), *result["areaErrors"]]
     return ShownPair(
         result["id"],
-        badge=distance_text(result) if result["changedPixels"] else "no pixel differs",
-        tone="doubt" if result["changedPixels"] else "plain",
-        lines=[without_folders(line) for line in lines],
-        viewer=Viewer(Side(before, marks), Side(after, marks), Overlay(after.borrowed(), edges, marks=marks)),
+        badge=headline(result),
+        tone="bad" if empty_sides(result) else "doubt" if result["changedPixels"] else "plain",
+        lines=[told(result["id"], line) for line in lines],
+        viewer=Viewer(Side(before, old_marks), Side(after, new_marks), overlay),
         changes=changes,
         unlisted=result["regionCount"] - len(regions),
         numbers=_numbers(result),
+        opens="close" if changes and changes[0].close_up and not result["empty"]["candidate"] else "both",
     )
+
+
+def _images(result: Result) -> list[Image.Image]:
+    """In one frame, and so at one scale. Checks fill what the smaller one lacks."""
+    sides = [read_stored(Path(result[side])) for side in SIDE_NAMES]
+    frame = Box.joined(*map(Box.frame, sides))
+    return [Image.fromarray(over_checks(cut(side, frame))) for side in sides]
 
 
 def _close_up(region: Region, images: Sequence[Image.Image], album: Album) -> tuple[Picture, Picture] | None:
     """At the pictures' own resolution: the page enlarges it."""
     frame = Box(0, 0, *images[0].size)
-    around = max(_CONTEXT - region.box.width, 0) // 2
-    x0, y0, x1, y1 = region.box
-    views = region_views(replace(region, box=Box(x0 - around, y0, x1 + around, y1)), frame)
-    if views[1].empty or region.box.width * region.box.height > _SMALL * frame.width * frame.height:
+    if region.kind in OVERHANG_KINDS or max(box.area for box in region.places) > _SMALL * frame.area:
         return None
     before, after = (
         album.add(image.crop(view), exact=True, weight=0.25)
-        for image, view in zip(images, views, strict=True)
+        for image, view in zip(images, region_views(region, frame, _CONTEXT), strict=True)
     )
     return before, after
 
