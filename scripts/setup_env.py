@@ -17,7 +17,6 @@ from pathlib import Path
 from validate_layout.common import dependencies
 from validate_layout.common.dependencies import EXTRAS, REQUIREMENTS, SKILL_FOLDER, python_of
 from validate_layout.common.errors import InputError, describe
-from validate_layout.common.files import cache_folder
 
 
 def main() -> int:
@@ -26,7 +25,7 @@ def main() -> int:
         "--with", dest="extras", action="append", default=[], choices=EXTRAS, help="also install this extra"
     )
     then = parser.add_mutually_exclusive_group()
-    then.add_argument("--sample", action="store_true", help="then validate the bundled sample room")
+    then.add_argument("--sample", action="store_true", help="then check the bundled sample project")
     then.add_argument(
         "--test", nargs=argparse.REMAINDER, help="install the test tools, then run pytest with what follows"
     )
@@ -40,9 +39,7 @@ def main() -> int:
     print(f"Ready: {python}", flush=True)
     if not args.sample:
         return 0
-    pictures = [SKILL_FOLDER / "samples" / name for name in ("room.jpg", "restyled.jpg")]
-    script = SKILL_FOLDER / "scripts" / "validate.py"
-    return subprocess.call([python, script, *pictures, "--offline", "--out", cache_folder() / "sample"])
+    return subprocess.call([python, SKILL_FOLDER / "scripts" / "sample.py"])
 
 
 def set_up(environment: Path, wanted: str) -> Path:

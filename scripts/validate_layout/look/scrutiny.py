@@ -1,16 +1,18 @@
 """Refuses an answer that does not show that it saw the pictures. Each message says what to put right."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from validate_layout.common.boxes import Box, area
+from validate_layout.common.boxes import Box, area, centre
 from validate_layout.common.errors import InputError
 from validate_layout.look.answer import Answer, ListedElement, SecondAnswer, Sides
-from validate_layout.look.edges import SIDES, Edges
+from validate_layout.look.edges import Edges
 from validate_layout.model.packet_key import Key
 
-LEAST_SUPPORT = 0.5  # what boxes thrown at a picture get on average
+BY_CHANCE = 0.5  # the support that boxes thrown at a picture get on average
+DOUBTING_SIDES = 3  # counted in at that, since a few sides may fit by luck
 OVERHANG = 10  # points on a ruler; a thing may run a little out of the picture
 RIM = 0.01  # a side this near the picture's edge is where the picture ends, and no edge of the room
 NEAR_THE_EDGE = 0.15  # a small move of the camera takes no more than this out of view
@@ -21,7 +23,10 @@ _SURFACES = ("wall", "ceiling")
 
 def check_form(answer: Answer) -> None:
     if not answer.elements:
-        raise InputError("it lists no window, door or corner, so it does not show that it saw the pictures")
+        raise InputError(
+            "it lists no element, so it does not show that it saw the pictures; even a bare room has a corner, "
+            "or a wall with a top and a foot"
+        )
     boxes = [sides for element in answer.elements for _, sides in _boxes(element)]
     marks = [mark for sides in (*boxes, *(c.box for c in answer.changes if c.box)) for mark in _marks(sides)]
     if not all(map(math.isfinite, marks)):
@@ -57,21 +62,20 @@ def check_view(answer: Answer, key: Key) -> None:
                 )
 
 
-def checked_support(answer: Answer, edges: dict[str, Edges]) -> float | None:
-    """0 to 1: how well the boxes lie on edges, which are by label. None where no side can be tested.
+def checked_support(answer: Answer, edges: dict[str, Edges]) -> float:
+    """0 to 1: how well the boxes lie on edges, which are by label.
 
     Each side is ranked within its own picture, so a bare or a dark room scores as well as any other.
     """
-    ranks = [
-        edges[label].rank(sides.box, side)
-        for element in answer.elements
-        for label, sides in _boxes(element)
-        for side in _sides_in_sight(element, sides.box)
-    ]
-    support = fmean(ranks) if ranks else None
-    if answer.shell == "same" and (support or 0) < LEAST_SUPPORT:
+    ranks: dict[tuple[int, int], list[float]] = defaultdict(list)  # by element and side
+    for number, element in enumerate(answer.elements):
+        for label, sides in _boxes(element):
+            for side, box in _sides_to_test(element, sides.box):
+                ranks[number, side].append(edges[label].rank(box, side))
+    support = fmean([*map(fmean, ranks.values()), *[BY_CHANCE] * DOUBTING_SIDES])
+    if answer.shell == "same" and support <= BY_CHANCE:
         raise InputError("its boxes do not lie on edges that the pictures have; read each off the rulers")
-    return support and round(support, 3)
+    return round(support, 3)
 
 
 def check_second_look(answer: SecondAnswer, key: Key) -> None:
@@ -103,13 +107,12 @@ def _fault_of(element: ListedElement) -> str | None:
     return None if boxes else "has a box in neither picture"
 
 
-def _sides_in_sight(element: ListedElement, box: Box) -> list[int]:
-    """A corner is one upright line. Level sides slope with the perspective, so a box's do not lie on them."""
+def _sides_to_test(element: ListedElement, box: Box) -> list[tuple[int, Box]]:
+    """A corner is one upright line, down the middle of its box."""
     if element.kind == "corner":
-        return [0] if RIM < box[0] < 1 - RIM else []
-    return [
-        side for side in (0, 2) if RIM < box[side] < 1 - RIM and SIDES[side] not in (element.covered or ())
-    ]
+        middle = centre(box)[0]
+        return [(0, (middle, box[1], middle, box[3]))] if RIM < middle < 1 - RIM else []
+    return [(side, box) for side in range(4) if RIM < box[side] < 1 - RIM]
 
 
 def _boxes(element: ListedElement) -> Iterator[tuple[str, Sides]]:

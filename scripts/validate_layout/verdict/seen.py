@@ -13,7 +13,7 @@ from validate_layout.verdict.sizes import SOMEWHAT_OFF, Offset, offset_of, out_o
 
 # Severities. They also set the order: what is gone or new, then what changed its size, then finishes.
 CERTAIN, RESIZED, ASPECT_CHANGED, UNCERTAIN = 1.0, 0.97, 0.94, 0.6
-SOUND_SUPPORT = 0.65  # boxes that lie on edges less well than this could be another room's
+SOUND_SUPPORT = 0.63  # boxes that lie on edges less well than this could be another room's
 ALWAYS_TOLD = ("artifact", "view")
 
 BY_STATE: dict[str, tuple[str, Change, float]] = {
