@@ -2,7 +2,7 @@
 
     python -m evals.review.warps PAIRS WORK OUT
 
-WORK holds the answered packets of PAIRS (see `evals.review.agreement`). OUT gets the warped renders and a
+WORK holds the answered packets of PAIRS (see `review.py test --out`). OUT gets the warped renders and a
 pairs file. A warp of 5% is the control: it is less than image models drift, and must pass.
 """
 
@@ -15,13 +15,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from evals.review.agreement import answered
 from validate_layout import Element
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.boxes import Box, union
 from validate_layout.common.files import write_text
 from validate_layout.common.pictures import read_photo
 from validate_layout.common.png import write_png
+from validate_layout.run.trial.by_packets import advance
+from validate_layout.run.trial.labelled import read_labelled
 
 # How far an opening's two sides move, in shares of its width, toward the side that has more room.
 WARPS = {"narrower": (0, -0.25), "wider": (0, 0.3), "slid": (0.3, 0.3), "control": (0, 0.05)}
@@ -95,32 +96,32 @@ def main() -> None:
         "--rooms", type=int, default=20, help="how many rooms at most; one render of each is taken"
     )
     args = parser.parse_args()
-    cases = [case for case in answered(args.pairs, args.work) if case.row["shell"] == "kept"]
+    cases = advance(
+        [pair for pair in read_labelled(args.pairs) if pair.right.get("redesign") == "PASS"], args.work
+    ).tried
     random.Random(0).shuffle(cases)
     lines = []
-    rooms: set[str] = set()
+    rooms: set[Path] = set()
     for case in cases:
-        row, result = case.row, case.verdict()
+        pair, result = case.pair, case.results["redesign"]
         if (
             len(rooms) == args.rooms
-            or row["reference"] in rooms
+            or pair.reference in rooms
             or result.framing.kind not in ("same", "reframed")
         ):
             continue
-        for kind, pixels, box in versions(
-            read_photo(args.pairs.parent / row["render"]).pixels, result.elements
-        ):
-            rooms.add(row["reference"])
-            name = f"{row['id']}-{kind.replace(' ', '-')}"
+        for kind, pixels, box in versions(read_photo(pair.render).pixels, result.elements):
+            rooms.add(pair.reference)
+            name = f"{pair.id}-{kind.replace(' ', '-')}"
             write_png(args.out / f"{name}.png", pixels)
             label = (
                 {"shell": "kept"} if kind == "control" else {"shell": "changed", "changes": [{"box": box}]}
             )
             files = {
-                "reference": str((args.pairs.parent / row["reference"]).resolve()),
+                "reference": str(pair.reference),
                 "render": f"{name}.png",
             }
-            lines.append(json.dumps({"id": name, **files, **label, "kind": kind, "of": row["id"]}) + "\n")
+            lines.append(json.dumps({"id": name, **files, **label, "kind": kind, "of": pair.of}) + "\n")
     write_text(args.out / "manifest.jsonl", "".join(lines))
     print(f"{len(lines)} pairs of {len(rooms)} rooms in {args.out}")
 

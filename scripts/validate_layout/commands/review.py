@@ -27,13 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "%(prog)s packet RESULT... | --project NAME [RENDER...]\n"
         "       %(prog)s record RESULT... | --project NAME  [ANSWER...] [--not-blind]\n"
         "       %(prog)s decide RESULT... | --project NAME [RENDER...]  pass|fail --reason TEXT\n"
-        "       %(prog)s decide --from FILE [RESULT... | --project NAME]"
+        "       %(prog)s decide --from FILE [RESULT... | --project NAME]\n"
+        "       %(prog)s test --reviewer NAME | --out DIR  [--pairs FILE]"
     )
     add = parser.add_argument
     add(
         "step",
-        choices=("packet", "record", "decide"),
-        help="write a folder for a blind reviewer, record its answer, or record the user's verdict",
+        choices=("packet", "record", "decide", "test"),
+        help="write a packet for a blind reviewer, record its answer or your verdict, or test a reviewer",
     )
     add(
         "words",
@@ -54,9 +55,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--from", dest="decisions", type=Path, metavar="FILE", help="the decisions saved from a --report page"
     )
     add("--json", action="store_true", help="print one line of JSON for each result")
+    add = parser.add_argument_group("test").add_argument
+    add("--reviewer", metavar="NAME", help="the model to test, such as openai-chat:qwen3-vl")
+    add("--out", type=Path, metavar="DIR", help="with no reviewer: a work folder for packets and answers")
+    add("--pairs", type=Path, metavar="FILE", help="your own labelled pairs, in place of the bundled ones")
+    add("--per-task", type=int, default=8, metavar="N", help="with --out: the most packets for one reviewer")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.step == "test":
+        return _test(args)
+    if args.reviewer or args.out or args.pairs:
+        raise InputError("--reviewer, --out and --pairs go with test; see --help")
     if args.decisions:
         if args.step != "decide" or args.reason is not None:
             raise InputError("--from goes with decide, and its file holds the verdicts and the reasons")
@@ -86,6 +96,17 @@ def run(args: argparse.Namespace) -> int:
         if path not in results
     }
     return steps.record(results, answers, blind=not args.not_blind)
+
+
+def _test(args: argparse.Namespace) -> int:
+    if args.words or args.project or (args.reviewer is None) == (args.out is None):
+        raise InputError("test takes --reviewer NAME or --out DIR, and maybe --pairs FILE; see --help")
+    if args.per_task < 1:
+        raise InputError("--per-task must be 1 or more")
+    from validate_layout.run.trial import labelled, step
+
+    pairs = labelled.read_labelled(args.pairs or labelled.BUNDLED)
+    return step.with_packets(pairs, args.out, args.per_task, as_json=args.json)
 
 
 def _steps(args: argparse.Namespace) -> "ReviewSteps":

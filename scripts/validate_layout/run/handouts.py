@@ -36,7 +36,7 @@ class Handout:
         }
         return {
             **{name: str(path) for name, path in places.items()},
-            "task": _task([self]),
+            "task": task_for([self]),
             "look": "second" if self.key.focus else "first",
             "id": self.result.id,
             "reference": self.result.reference,
@@ -73,17 +73,23 @@ def tasks_for(handouts: Sequence[Handout]) -> str:
         is_alone = handout.complaint and handout.key.id
         groups[is_alone or (None if handout.key.focus else handout.result.reference)].append(handout)
     step = MOST_PACKETS_A_TASK
-    tasks = [_task(group[at : at + step]) for group in groups.values() for at in range(0, len(group), step)]
+    tasks = [
+        task_for(group[at : at + step]) for group in groups.values() for at in range(0, len(group), step)
+    ]
     if len(tasks) == 1:
         packet = f"Packet: {handouts[0].folder}\n" * (len(handouts) == 1)
         return f"{packet}Give a fresh reviewer these words and nothing else:\n\n{tasks[0]}"
-    numbered = (f"\nTask {number}:\n{task}" for number, task in enumerate(tasks, 1))
+    return numbered(tasks)
+
+
+def numbered(tasks: Sequence[str]) -> str:
+    listed = (f"\nTask {number}:\n{task}" for number, task in enumerate(tasks, 1))
     return "\n".join(
-        ["Give each task to a fresh reviewer of its own, in these words and with nothing else.", *numbered]
+        ["Give each task to a fresh reviewer of its own, in these words and with nothing else.", *listed]
     )
 
 
-def _task(handouts: Sequence[Handout]) -> str:
+def task_for(handouts: Sequence[Handout]) -> str:
     """All that a reviewer may be told."""
     first = handouts[0]
     if len(handouts) == 1:
