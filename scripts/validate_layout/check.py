@@ -29,6 +29,7 @@ def check(
     ignore: Iterable["Sequence[float] | PictureInput"] = (),
     reviewer: "str | Reviewer | None" = None,
     *,
+    expect: str | Iterable[str] = (),
     reference_depth: "PictureInput | None" = None,
     render_depth: "PictureInput | None" = None,
     depth_near: Literal["high", "low"] | None = None,
@@ -43,11 +44,13 @@ def check(
     of the photo, and masks. `reviewer` is a name such as "anthropic:MODEL", or a function
     `(pictures, prompt, schema) -> dict | str`. Without one nothing leaves this process, and the best verdict
     is REVIEW, unless you name a `gate` or set `require_review=False`.
+    `expect` lists the changes that were asked for, such as "window on the left wall: larger".
     Raises `InputError`, a `ValueError`, for an input that can't be judged. Thread-safe.
     """
     question = question_of(
         profile,
         keep,
+        expect=expect,
         gate=gate,
         threshold=threshold,
         require_review=require_review,

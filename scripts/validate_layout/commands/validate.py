@@ -17,6 +17,7 @@ from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders, guard_outputs
 from validate_layout.model.ignore import BoxOrMask, parse_region
 from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
+from validate_layout.model.request import CHANGES
 from validate_layout.model.tags import tags_typed
 from validate_layout.store.project import Project, find_project
 
@@ -69,6 +70,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--img2img", action="store_true", help="the SSIM gate passes from 0.55, not 0.70")
     add("--keep-furniture", action="store_true", help="the same as --keep furniture")
+    add(
+        "--expect",
+        action="append",
+        default=[],
+        metavar="'NAME: CHANGE'",
+        help=f"a change that was asked for, and must be there: {', '.join(CHANGES)}; repeatable",
+    )
     add(
         "--ignore",
         action="append",
@@ -195,6 +203,7 @@ def _question(args: argparse.Namespace, settings: "Settings | None") -> "Questio
     return question_of(
         args.profile or profile or DEFAULT_PROFILE,
         [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
+        expect=args.expect,
         gate=args.gate,
         threshold=args.threshold,
         img2img=args.img2img,

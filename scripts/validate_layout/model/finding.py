@@ -62,6 +62,7 @@ class Finding(Struct, frozen=True):
     axis: Literal["width", "height"] | None = (
         None  # along which eyes saw it resized, by how much is not known
     )
+    request: str | None = None  # the change that was asked for here, such as "larger"
 
 
 def joint_severity(severities: Iterable[float]) -> float:

@@ -10,6 +10,7 @@ from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.model.profile import DEFAULT_PROFILE, GATES, Profile, aspects_named, profile_named
 from validate_layout.model.region import Region
+from validate_layout.model.request import Request, requests_of
 
 USUAL_THRESHOLD = 0.70
 IMG2IMG_THRESHOLD = 0.55  # without structure control, a faithful render scores lower
@@ -21,11 +22,13 @@ class Scope(Struct, frozen=True, omit_defaults=True):
     keep: tuple[str, ...] = ()
     ignored_boxes: tuple[Box, ...] = ()
     ignored_masks: tuple[str, ...] = ()  # hashes of their content
+    expect: tuple[str, ...] = ()  # only with a decision: a look knows of no request
 
     @property
     def question(self) -> "Question":
         ignored = Region.of_boxes(self.ignored_boxes)
-        return Question(keep=self.keep, ignored=ignored, mask_hashes=self.ignored_masks)
+        expect = requests_of(self.expect)
+        return Question(keep=self.keep, ignored=ignored, mask_hashes=self.ignored_masks, expect=expect)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Question:
     ignored: Region = Region()
     ignore: tuple[Box | str, ...] = ()  # the boxes and the masks' paths that `ignored` was made from
     mask_hashes: tuple[str, ...] = ()
+    expect: tuple[Request, ...] = ()
 
     def beyond(self, scope: Scope) -> str | None:
         """In words, what this asks that an answer of that scope left out."""
@@ -54,6 +58,7 @@ def question_of(
     profile: str | Profile = DEFAULT_PROFILE,
     keep: str | Iterable[str] = (),
     *,
+    expect: str | Iterable[str | Request] = (),
     gate: str | None = None,
     threshold: float | None = None,
     img2img: bool = False,
@@ -78,4 +83,5 @@ def question_of(
         threshold=usual if threshold is None else float(threshold),
         threshold_given=threshold is not None,
         require_review=with_reviewer or (gate is None if require_review is None else bool(require_review)),
+        expect=requests_of(expect),
     )

@@ -101,6 +101,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     keep: tuple[str, ...] = ()
     keep_furniture: bool = False
     ignore: tuple[Box | str, ...] = ()
+    expect: tuple[str, ...] = ()  # each as "NAME: CHANGE"
     mask_sha256: tuple[str, ...] = ()
     gate: str = "layout"
     threshold: float = USUAL_THRESHOLD
@@ -128,7 +129,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     @property
     def scope(self) -> Scope:
         boxes = tuple(region for region in self.ignore if not isinstance(region, str))
-        return Scope(self.keep, boxes, self.mask_sha256)
+        return Scope(self.keep, boxes, self.mask_sha256, self.expect)
 
     @property
     def is_decided(self) -> bool:

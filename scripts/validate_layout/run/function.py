@@ -53,6 +53,7 @@ def validate_layout(
     reviewer: str | Reviewer | None = None,
     tags: Mapping[str, str | float] | None = None,
     fetch_depth: bool = False,
+    expect: str | Iterable[str] = (),
 ) -> dict[str, Any]:
     """Judge a render against the room's photo, and return the result in plain Python types.
 
@@ -70,6 +71,7 @@ def validate_layout(
     question = question_of(
         profile,
         kept,
+        expect=expect,
         gate=gate,
         threshold=threshold,
         img2img=img2img,

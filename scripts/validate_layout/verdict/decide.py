@@ -40,6 +40,8 @@ def decide(
     examined = cross_examine(measurement, measured.findings, looks, question)
     if examined and (reopened is None or _verdict_of(examined.findings) == "FAIL"):
         result, reopened = _by_looks(measured, examined), None
+    if question.expect:
+        result = replace(result, overall=_worst(result.overall, "REVIEW"))
     decision, why_not = last_word(decisions, measurement, question)
     if decision:
         result = _by_user(result, decision)
@@ -88,6 +90,7 @@ def _by_measuring(measurement: Measurement, question: Question) -> Result:
         keep=question.keep,
         keep_furniture=keep_furniture,
         ignore=question.ignore,
+        expect=tuple(map(str, question.expect)),
         mask_sha256=question.mask_hashes,
         gate=question.gate,
         threshold=question.threshold,
@@ -105,7 +108,7 @@ def _at_best(measured: Result) -> Verdict:
 
 
 def _unseen(measured: Result, question: Question) -> Result:
-    needs_eyes = question.require_review or set(question.keep) - set(MEASURABLE_ASPECTS)
+    needs_eyes = question.require_review or question.expect or set(question.keep) - set(MEASURABLE_ASPECTS)
     return replace(
         measured,
         overall=_worst(measured.overall, "REVIEW" if needs_eyes else "PASS"),
