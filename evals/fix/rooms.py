@@ -8,14 +8,14 @@ from evals.rooms.cases import FAULTS, Case
 from evals.rooms.draw import Room
 from evals.rooms.scene import Opening, Rng
 from validate_layout.common.boxes import Box, clipped
-from validate_layout.model.review import Element, Look, Review
+from validate_layout.model.look import Element, Look
 
 KINDS = tuple(kind for kind in FAULTS if kind.startswith(("window", "door")))
 FRAME = 0.08  # metres round an opening; a reviewer boxes the frame too
 MISREADING = 0.007  # of the picture: how far off a ruler is read
 
 
-def scripted_look(case: Case) -> Review:
+def scripted_look(case: Case) -> Look:
     """The true boxes, read a little wrongly. It serves to try drafts, and says nothing about reviewers."""
     rng = np.random.default_rng(0)
     before, after = (
@@ -31,7 +31,7 @@ def scripted_look(case: Case) -> Review:
         box=before or after or case.changes[0].box,
         seems="moved" if before and after else None,
     )
-    return Review(by="agent", reason="Scripted.", look=Look("different", (element,))).stamped()
+    return Look(reason="Scripted.", shell="different", elements=(element,))
 
 
 def _box(room: Room, opening: Opening, rng: Rng) -> Box:

@@ -132,13 +132,13 @@ def test_prevention_needs_a_look_and_spares_what_may_change(command, project, lo
     look(project / "renders/diff_loft_result.json")
     kept = command("fix", "--prevent", photo, "--json").result
     mask = pixels(kept["mask"])
-    assert kept["prompt"].startswith("Keep the window on the left wall exactly")
-    assert mask.shape == (300, 450) and not mask[45:195, :95].any() and mask[:, 110:].all()
+    assert kept["prompt"].startswith("Keep the window on the left wall, the window on the back wall")
+    assert mask.shape == (300, 450) and not mask[45:195, :95].any() and mask[230:].all()
     assert (pixels(kept["alpha_mask"])[..., 3] == 255 - mask).all() and "masks" in kept["mask"]
 
     command("--project", project, "loft", "--no-images", "--ignore", "left window")
     freed = command("fix", "--prevent", "lounge", "--project", project, "--json").result
-    assert "left wall" not in freed["prompt"] and pixels(freed["mask"]).all()
+    assert "left wall" not in freed["prompt"] and pixels(freed["mask"])[:, :150].all()
 
     (project / "validate-layout.json").write_text('{"profile": "listing"}')
     assert "Keep the floor" in command("fix", "--prevent", photo).out and "floor" not in kept["prompt"]
@@ -199,5 +199,5 @@ def test_the_manuals_loop_retries_with_the_hint():
         return SAMPLES / ("restyled.jpg" if "Keep" in prompt else "window_gone.jpg")
 
     render, result = names["faithful_render"](generate, SAMPLES / "room.jpg", "Japandi.")
-    assert (render.name, result.overall, len(prompts)) == ("restyled.jpg", "PASS", 2)
+    assert (render.name, result.overall, len(prompts)) == ("restyled.jpg", "REVIEW", 2)
     assert prompts[1].startswith("Japandi. Keep") and "on the left" in prompts[1]

@@ -5,11 +5,12 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
-from validate_layout import Finding, Result
+from validate_layout import Finding
 from validate_layout.fix.places import mask_over
 from validate_layout.fix.remedy import remedy_for
-from validate_layout.model.measurement import Framing
-from validate_layout.model.review import AspectChange, Element, Look, Review
+from validate_layout.model.look import AspectChange, Element, Look
+from validate_layout.model.measurement import Framing, Measurement
+from validate_layout.model.question import Question
 from validate_layout.verdict.decide import decide
 
 SIZE = (600, 400)
@@ -49,10 +50,9 @@ def seen(kind, before, after, **more):
 
 
 def judged(*elements, changes=(), framing="same", alignment=SAME, keep=()):
-    numbers = {"ssim_score": 0, "edge_iou": 0, "pixels_changed_pct": 0}
-    result = Result(framing=Framing(framing, 1, 1), alignment=alignment, keep=keep, **numbers)
-    look = Look("different" if elements else "same", elements, changes, keep)
-    return decide(result, [Review(by="agent", look=look, asked=result.question).stamped()])
+    measurement = Measurement(framing=Framing(framing, 1, 1), alignment=alignment)
+    look = Look(shell="different" if elements else "same", elements=elements, changes=changes)
+    return decide(measurement, [look], [], Question(keep=keep))
 
 
 def wrong_share(draft, right):
@@ -83,7 +83,7 @@ def test_the_draft_is_the_render_as_it_should_have_been(element, wanted, rendere
 
 def test_without_a_look_an_overlapping_thing_is_not_taken_for_furniture():
     gone = Finding("structure_lost", WINDOW, change="removed", shape="bright_opening")
-    result = replace(judged(), overall="FAIL", findings=(gone,))
+    result = decide(Measurement(framing=Framing("same", 1, 1), findings=(gone,)), [], [], Question())
     assert remedy_for(result, photo(windows=[WINDOW]), room()).draft is not None
     assert remedy_for(result, photo(windows=[WINDOW]), room(windows=[(0.33, 0.15, 0.55, 0.7)])).draft is None
 
