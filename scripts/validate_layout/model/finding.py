@@ -28,7 +28,9 @@ DepthSign: TypeAlias = Literal[
 ]
 
 # Why a look is disputed at a finding's place.
-Doubt: TypeAlias = Literal["boxes", "measuring", "untouched", "two_looks", "contradiction", "few_edges"]
+Doubt: TypeAlias = Literal[
+    "boxes", "measuring", "untouched", "two_looks", "contradiction", "few_edges", "uncovered"
+]
 
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.
 DOUBTFUL, DAMNING = 0.45, 0.91

@@ -16,6 +16,7 @@ from validate_layout.verdict.placing import placed
 from validate_layout.verdict.seen import disputed, is_of_the_whole_room
 
 SAME_PLACE = 0.5  # the least overlap of a dispute and the place that a second look was shown
+_MERE_ALARMS = ("boxes", "measuring", "few_edges", "uncovered")
 _STATES = {"removed": "only in reference", "added": "only in render", "hidden": "hidden in render"}
 _LARGER_IN: dict[str, Side] = {
     **dict.fromkeys(("wider", "taller"), "render"),
@@ -52,7 +53,7 @@ def cross_examine(
     rechecks = [recheck for look in looks for recheck in look.rechecks]
     settled = _counted(_settled(findings, rechecks, measurement, question), question)
     if _gravest(settled) >= DAMNING:  # no second look could save it, so mere alarms are dropped
-        settled = [f for f in settled if f.doubt not in ("boxes", "measuring", "few_edges")]
+        settled = [f for f in settled if f.doubt not in _MERE_ALARMS]
         unasked = []
     else:
         unasked = [_place_of(f) for f in settled if f.doubt and not _about(f, rechecks)]

@@ -9,7 +9,7 @@ from validate_layout.model.finding import NOTED, Change, Doubt, Finding, Side
 from validate_layout.model.look import AspectChange, Element, Look
 from validate_layout.model.measurement import Measurement
 from validate_layout.model.question import Question
-from validate_layout.verdict.sizes import SOMEWHAT_OFF, Offset, offset_of, out_of_step
+from validate_layout.verdict.sizes import SOMEWHAT_OFF, Offset, Sizes
 
 # Severities. They also set the order: what is gone or new, then what changed its size, then finishes.
 CERTAIN, RESIZED, ASPECT_CHANGED, UNCERTAIN = 1.0, 0.97, 0.94, 0.6
@@ -22,6 +22,7 @@ BY_STATE: dict[str, tuple[str, Change, float]] = {
     "replaced": ("structure_replaced", "replaced", CERTAIN),
     "hidden in render": ("hidden", "hidden", NOTED),
 }
+_OPENINGS = ("window", "door", "opening", "skylight", "fireplace")
 _LARGER_IN: dict[str, Side] = {"smaller": "reference", "larger": "render"}
 
 
@@ -53,11 +54,12 @@ def disputed(finding: Finding, doubt: Doubt) -> Finding:
 
 
 def _of_the_shell(look: Look, measurement: Measurement) -> Iterator[Finding]:
-    suspects = out_of_step(look.elements, measurement)
+    sizes = Sizes(look.elements, measurement)
+    suspects = sizes.out_of_step()
     found = [
         finding
         for element in look.elements
-        for finding in _of_an_element(element, look, is_suspect=element in suspects)
+        for finding in _of_an_element(element, look, sizes.offset_of(element), element.name in suspects)
     ]
     yield from found
     whole_room = Finding(source="seen")
@@ -72,14 +74,19 @@ def _of_the_shell(look: Look, measurement: Measurement) -> Iterator[Finding]:
             yield replace(whole_room, kind="shell_differs", severity=CERTAIN, change="changed")
 
 
-def _of_an_element(element: Element, look: Look, *, is_suspect: bool) -> Iterator[Finding]:
+def _of_an_element(
+    element: Element, look: Look, offset: Offset | None, is_suspect: bool
+) -> Iterator[Finding]:
     finding, is_by_eye = about(element), element.seems in ("smaller", "larger", "moved")
     if element.blocked:
         yield replace(finding, kind="blocked", severity=NOTED)
-    offset = offset_of(element)
     if element.state in BY_STATE:
         kind, change, severity = BY_STATE[element.state]
         finding = replace(finding, kind=kind, change=change, severity=severity)
+    elif element.state == "hidden in reference" and element.kind in _OPENINGS:
+        # An image model can't know what the photo hides, so it may have made the thing up.
+        yield disputed(replace(finding, change="added"), "uncovered")
+        return
     elif element.state != "both":
         return
     elif is_by_eye:

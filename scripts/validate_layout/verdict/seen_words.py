@@ -70,6 +70,8 @@ def _doubt(finding: Finding) -> str:
         return f"the look found no fault where measuring did. {finding.text.rstrip('.')}"
     if finding.doubt == "few_edges":
         return "the reviewer's boxes fit the pictures poorly, so it may not have seen this room"
+    if finding.doubt == "uncovered":
+        return f"the {finding.name} shows only in the render, and the photo may or may not hide it"
     if finding.doubt == "boxes":
         what = _claim(finding) if finding.change else f"{finding.name} may have moved or changed its size"
         return f"by the reviewer's boxes the {what}, though the reviewer did not say so"
