@@ -5,11 +5,11 @@ import math
 from PIL import Image
 
 from validate_layout.common.arrays import Pixels
-from validate_layout.common.boxes import Box, centre, clipped
+from validate_layout.common.boxes import Box, centre, clipped, union
 from validate_layout.look.rulers import labelled
 from validate_layout.look.views import size_for, view
 from validate_layout.model.finding import SIDES, Side
-from validate_layout.model.frames import frame_of, trusted_alignment
+from validate_layout.model.frames import carried, frame_of, inverse, trusted_alignment
 from validate_layout.model.look import Place
 from validate_layout.model.measurement import Measurement
 from validate_layout.model.packet_key import Key
@@ -57,6 +57,9 @@ def _crops(measurement: Measurement, pictures: dict[Side, Pixels], place: Place)
         "render": (scale * width / render_width, scale * height / render_height),
     }
     boxes: dict[Side, Box] = {"reference": place.box, "render": place.render_box}
+    if alignment:  # then both show the same part of the room, and a thing that slid is seen to
+        both = union(place.box, carried(place.render_box, inverse(alignment)))
+        boxes = {"reference": both, "render": carried(both, alignment)}
     spans = [
         min(
             max((boxes[role][axis + 2] - boxes[role][axis]) / units[role][axis] for role in SIDES)
