@@ -3,6 +3,9 @@ import shutil
 import pytest
 
 from tests.review import studio
+from validate_layout.run.export import case_of
+from validate_layout.run.saved import pair_of
+from validate_layout.store.exports import load_result
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 LAPTOP = {"viewport": {"width": 1366, "height": 680}}
@@ -47,8 +50,11 @@ def measured(tmp_path_factory):
     root = tmp_path_factory.mktemp("measured")
     project = studio.make_project(root)
     studio.validate(project, "--no-images")
-    for name, verdict in (("japandi", "PASS"), ("loft", "FAIL")):  # whatever measuring says of them
-        studio.edit(project / f"renders/diff_{name}_result.json", overall=verdict, layout_verdict=verdict)
+    for name in ("japandi", "loft"):
+        case = case_of(pair_of(load_result(project / f"renders/diff_{name}_result.json")))
+        key = case.next_key()
+        seen = studio.window_only_in(key.label_of("reference")) if name == "loft" else {}
+        case.record(key, studio.answer_to(case.packet(key).prompt, **seen), blind=True)
     return root
 
 

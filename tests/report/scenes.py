@@ -6,18 +6,19 @@ import subprocess
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from validate_layout.common.files import content_hash
-from validate_layout.model.measurement import Framing
-from validate_layout.model.profile import ASPECTS
-from validate_layout.model.result import Result
-from validate_layout.model.review import Element, Look, Review
+from validate_layout.model.decision import Decision
+from validate_layout.model.look import Element, Look
+from validate_layout.model.measurement import Framing, Measurement
+from validate_layout.model.question import Question, Scope, question_of
 from validate_layout.verdict.decide import decide
 
+LISTING = question_of("listing")
 RED, BLUE = (220, 0, 0), (0, 0, 220)  # a photo and a render
 MARKUP = """<img src=x onerror="document.title=1">'</script>""" + "long" * 20
-IDENTITY = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
 BOX = (0.1, 0.2, 0.4, 0.7)
 WINDOW = Element("left window", "window", "both", BOX, BOX, BOX)
 LOST_DOOR = Element("back door", "door", "only in reference", BOX, None, BOX)
@@ -26,31 +27,45 @@ LOST_DOOR = Element("back door", "door", "only in reference", BOX, None, BOX)
 def picture(path, colour, size):
     if not path.exists():
         Image.new("RGB", size, colour).save(path)
-    return str(path)
+    return path
 
 
-def result_in(folder, name, *reviews, room="room", sizes=((600, 400), (600, 400)), framing="same", **values):
-    reference = folder / f"{room}.png"
-    render = values.pop("render", folder / f"{len(list(folder.iterdir()))}.png")
-    measured = {
-        "reference": picture(reference, RED, sizes[0]),
-        "render": picture(render, BLUE, sizes[1]),
-        "reference_sha256": content_hash(reference),
-        "render_sha256": content_hash(render),
-        "layout_verdict": "PASS",
-        "layout_score": 0.9,
-        "alignment": IDENTITY,
-        "framing": Framing(framing, 1.0, 1.0),
-    }
-    result = Result(
-        id=name, label=name, ssim_score=0.5, edge_iou=0.1, pixels_changed_pct=50, **measured | values
+def result_in(
+    folder,
+    name,
+    *records,
+    room="room",
+    render=None,
+    sizes=((600, 400), (600, 400)),
+    framing="same",
+    question=Question(),  # noqa: B008
+    **measured,
+):
+    """`records` are looks and decisions, and `measured` are fields of the measurement."""
+    reference = picture(folder / f"{room}.png", RED, sizes[0])
+    render = picture(render or folder / f"{len(list(folder.iterdir()))}.png", BLUE, sizes[1])
+    measurement = Measurement(
+        reference_sha256=content_hash(reference),
+        render_sha256=content_hash(render),
+        framing=Framing(framing, 1.0, 1.0),
+        drift=0.0,
+        **measured,
     )
-    return decide(result, reviews)
+    looks = [each for each in records if isinstance(each, Look)]
+    photo = (measurement.reference_sha256,)
+    decisions = [replace(each, photo=photo) for each in records if isinstance(each, Decision)]
+    result = decide(measurement, looks, decisions, question)
+    return replace(result, id=name, label=name, reference=str(reference), render=str(render))
 
 
 def look(*elements, changes=()):
-    shell = "different" if LOST_DOOR in elements else "same"
-    return Review(id="look", by="agent", reason=MARKUP, look=Look(shell, elements, changes, ASPECTS))
+    is_same = all(each.state != "only in reference" and not each.seems for each in elements)
+    shell = "same" if is_same else "different"
+    return Look(id="look", reason=MARKUP, shell=shell, elements=elements, changes=changes)
+
+
+def decision(verdict, reason="As the client wishes.", time=1.0, keep=()):
+    return Decision(id=f"{verdict} {time}", verdict=verdict, reason=reason, time=time, scope=Scope(keep))
 
 
 def pixels(locator):

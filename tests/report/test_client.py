@@ -9,14 +9,15 @@ from PIL import Image
 from tests.report import scenes
 from tests.report.scenes import BLUE, BOX, LOST_DOOR, MARKUP, RED, WINDOW, look, result_in, share_of
 from validate_layout.model.finding import Finding
-from validate_layout.model.profile import PROFILES
-from validate_layout.model.review import AspectChange, Element, Review
+from validate_layout.model.look import AspectChange, Element
+from validate_layout.model.question import Question
+from validate_layout.model.region import Region
 from validate_layout.present.report.checked import checked
 from validate_layout.run.pages import write_report
 
 TILTED = ((1.3, 0.1, -0.2), (-0.1, 1.3, -0.1), (0, 0, 1))
-LISTING = {"profile": "listing", "keep": PROFILES["listing"].keep}
-ACCEPTED = Review(id="yes", by="user", verdict="PASS", reason="The client wants it.")
+LISTING = {"question": scenes.LISTING}
+ACCEPTED = scenes.decision("PASS")
 
 
 @pytest.fixture
@@ -127,32 +128,35 @@ def test_only_what_was_seen_is_claimed(tmp_path):
     hidden = Element("fireplace", "fireplace", "hidden in render", BOX, None, BOX)
     corner = (0.6, 0.1, 0.9, 0.9)
     ignored = Element("right door", "door", "both", corner, corner, corner)
-    seen = checked(result_in(tmp_path, "a", look(WINDOW, hidden, ignored), ignore=(corner,)))
+    question = Question(ignored=Region.of_boxes([corner]), ignore=(corner,))
+    seen = checked(result_in(tmp_path, "a", look(WINDOW, hidden, ignored), question=question))
     assert (seen.kept, seen.unchanged, "AI model" in seen.by) == (["left window"], "", True)
     assert all(words in " ".join(seen.limits) for words in ("fireplace", "left out", "floors", "fittings"))
 
-    measured = checked(result_in(tmp_path, "a"))
+    measured = checked(result_in(tmp_path, "a", question=Question(require_review=False)))
     assert (measured.badge, measured.tone, list(measured.kept)) == ("Measured only", "plain", [])
     assert not checked(result_in(tmp_path, "a", **LISTING)).kept
     assert "flooring" in checked(result_in(tmp_path, "a", look(WINDOW), **LISTING)).unchanged
 
 
 def test_a_designers_pass_makes_nothing_kept(tmp_path):
-    narrower = Element("arch", "opening", "both", BOX, BOX, BOX, growth=(0.6, 1.0), shift=(0.0, 0.0))
+    narrower = Element(
+        "arch", "opening", "both", BOX, BOX, BOX, growth=(0.6, 1.0), shift=(0.0, 0.0), seems="smaller"
+    )
     seen = look(WINDOW, LOST_DOOR, narrower, changes=(AspectChange("floor", "carpet"),))
     result = result_in(tmp_path, "a", seen, ACCEPTED)
     assert (checked(result, "Studio").kept, checked(result).badge) == (["left window"], "Approved")
     assert checked(result).limits[0] == "Not as in your photo: the back door and the arch."
-    asked = Review(id="yes", by="user", verdict="PASS", asked=result_in(tmp_path, "a", **LISTING).question)
+    asked = scenes.decision("PASS", keep=scenes.LISTING.keep)
     claims = checked(result_in(tmp_path, "a", seen, asked, **LISTING))
     assert "fittings" in claims.unchanged and "floor" not in claims.unchanged
 
 
 def test_what_lies_beyond_the_photo_is_not_vouched_for(tmp_path):
     wider = {"framing": "reframed", "alignment": ((0.5, 0, 0.25), (0, 1, 0), (0, 0, 1))}
-    beyond = Finding("out_of_view", severity=0.68, text="Half of the render lies outside the photo.")
+    beyond = Finding("out_of_view", severity=0.68, side="render", share=0.5)
     result = result_in(tmp_path, "a", look(WINDOW), findings=(beyond,), **wider)
-    assert (result.overall, [finding.text for finding in result.findings]) == ("PASS", [beyond.text])
+    assert (result.overall, [finding.kind for finding in result.findings]) == ("PASS", [beyond.kind])
     assert "reaches beyond your photo" in checked(result).limits[0]
 
 

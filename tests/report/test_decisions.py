@@ -61,7 +61,7 @@ def test_a_changed_picture_is_refused_by_name_in_a_project_that_moved(saved, com
 def test_a_pass_covers_only_what_the_page_asked(saved, command, validate):
     validate("--profile", "listing")
     run = command("review", "decide", "--from", saved, "--json")
-    assert verdicts(run)["loft"] != "PASS" and "does not cover this check" in run.err
+    assert verdicts(run)["loft"] == "FAIL"
     assert verdicts(validate("--json"))["loft"] == "PASS"
 
 
@@ -91,7 +91,7 @@ ONE = {"render": "loft", "reference_sha256": "a", "render_sha256": "b", "verdict
         ('{"decisions": []}', "no decision"),
         (json.dumps({"schema": 2, "decisions": [ONE]}), "schema"),
         (json.dumps({"decisions": [ONE | {"reason": 3}]}), "reason"),
-        (json.dumps({"decisions": [ONE | {"asked": {"threshold": float("nan")}}]}), "NaN"),
+        (json.dumps({"decisions": [ONE | {"time": float("nan")}]}), "NaN"),
         (json.dumps({"page": "../x", "decisions": [ONE]}), "found no result for loft"),
     ],
 )
@@ -105,4 +105,4 @@ def test_a_bad_file_gets_one_line(command, text, cause):
 def test_an_old_file_does_not_undo_a_later_decision(saved, command, project):
     command("review", "decide", "--project", project, "loft", "fail", "--reason", "On second thoughts.")
     run = command("review", "decide", "--from", saved, "--json")
-    assert verdicts(run) == {"japandi": "FAIL"} and "decided as FAIL after this file was saved" in run.err
+    assert verdicts(run) == {"japandi": "FAIL", "loft": "FAIL"} and "a later decision stands" in run.err

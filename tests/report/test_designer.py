@@ -9,7 +9,6 @@ from tests.report.scenes import BLUE, LOST_DOOR, MARKUP, RED, WINDOW, look, resu
 from validate_layout.common.report import album
 from validate_layout.common.report.page import without_folders
 from validate_layout.model.result import Unusable
-from validate_layout.model.review import Review
 from validate_layout.run.pages import write_report
 
 PORTRAIT = ((400, 600), (400, 600))
@@ -99,8 +98,8 @@ def test_what_is_stored_belongs_to_the_pictures_and_the_question(visit, tmp_path
     page = visit(path)
     page.get_by_role("button", name="Accept").click()
     assert decided_on() == 1
-    assert decided_on(sizes=((600, 400), (601, 400))) == decided_on(keep=("floor",)) == 0
-    assert decided_on(Review(id="later", by="user", verdict="FAIL", reason="No.")) == 0
+    assert decided_on(sizes=((600, 400), (601, 400))) == decided_on(question=scenes.LISTING) == 0
+    assert decided_on(scenes.decision("FAIL")) == 0
 
 
 def test_the_sentence_for_the_next_prompt_is_copied(visit, path):
