@@ -1,7 +1,7 @@
 import pytest
 
 from tests.review import studio
-from tests.reviewers.scripted import changed_room
+from tests.reviewers.scripted import kept_room
 from tests.reviewers.stand_in import serving
 
 
@@ -14,19 +14,19 @@ def fresh_home_and_path(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def provider(monkeypatch):
-    """Keys for every provider, and a stand-in that finds every room changed."""
+    """Keys for every provider, and a stand-in that finds the sample room kept."""
     pytest.importorskip("pydantic_ai")
     monkeypatch.setattr("validate_layout.look.reviewers.provider_request.FIRST_PAUSE", 0.001)
     with serving() as server:
         for name, value in server.environment().items():
             monkeypatch.setenv(name, value)
-        server.reply = changed_room
+        server.reply = kept_room
         yield server
 
 
 @pytest.fixture
 def pair(tmp_path):
-    """It passes when measured."""
+    """The sample room, kept. Without a look it is REVIEW."""
     return [studio.copy_sample(name, tmp_path / f"{name}.jpg") for name in ("room", "restyled")]
 
 

@@ -14,20 +14,19 @@ usage = {"input_tokens": 4000, "output_tokens": 500}
 def answer_to(prompt, pictures):
     with program.with_name("calls").open("a") as log:
         call = {"words": words, "pictures": pictures, "folder": str(Path.cwd()), "process": os.getpid()}
+        call["keys"] = [name for name in os.environ if name.endswith("_API_KEY")]
         print(json.dumps(call), file=log)
     if fault == "hang":
         time.sleep(60)
     if fault == "too old":
         sys.exit("error: unknown option")
     packet = re.search(r'"packet": "(\w+)"', prompt)[1]
-    box = {"left": 0, "top": 14, "right": 22, "bottom": 66}
-    window = {"kind": "window", "name": "window", "state": "only in A", "A": box, "B": None}
-    return {"packet": packet, "elements": [window], "changes": [], "shell": "different", "reason": "Gone."}
+    return {**json.loads(program.with_name("answer").read_text()), "packet": packet}
 
 
 def claude():
-    *pictures, text = json.loads(given)["message"]["content"]
-    answer = answer_to(text["text"], len(pictures))
+    *parts, text = json.loads(given)["message"]["content"]
+    answer = answer_to(text["text"], [part.get("text", "jpeg") for part in parts])
     yield {"type": "system", "subtype": "init", "model": "claude-opus-5-6"}
     yield {"type": "assistant", "message": {"content": [{"type": "tool_use", "input": answer}]}}
     ending = {
@@ -41,7 +40,7 @@ def claude():
 
 def codex():
     pictures = [path for flag, path in zip(words, words[1:], strict=False) if flag == "-i"]
-    answer = answer_to(given, sum(Path(path).exists() for path in pictures))
+    answer = answer_to(given, [Path(path).name for path in pictures if Path(path).exists()])
     if fault == "logged out":
         yield {"type": "turn.failed", "error": {"message": f"Unauthorized {os.environ['OPENAI_API_KEY']}"}}
         return

@@ -40,7 +40,7 @@ def strings_in(value):
 class StandIn(ThreadingHTTPServer):
     """`reply(request)` gives a text, REFUSAL, an HTTP status, "dropped" or "silent".
 
-    For Anthropic it may also give a list of content blocks.
+    For Anthropic it may also give a list of content blocks. A status with a body is sent as it is.
     """
 
     daemon_threads = True
@@ -84,6 +84,8 @@ class Handler(BaseHTTPRequestHandler):
             return self.server.finished.wait()
         if reply == "dropped":
             return None
+        if isinstance(reply, tuple):
+            return self.send(*reply)
         if isinstance(reply, int):
             return self.send(*failure(reply, is_google=api is google))
         return self.send(200, api(reply, body))

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.review import studio
 from tests.reviewers.stand_in import KEY
 from validate_layout import InputError, check
 from validate_layout.common.fal import Account
@@ -25,6 +26,7 @@ def calls(monkeypatch):
         (folder / name).write_text(f"#!{sys.executable}\n{Path(__file__).with_name('fake.py').read_text()}")
         (folder / name).chmod(0o755)
     (folder / "calls").touch()
+    (folder / "answer").write_text(json.dumps(studio.answer_to('"packet": "any"')))
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     return lambda: [json.loads(line) for line in (folder / "calls").read_text().splitlines()]
 
@@ -34,23 +36,31 @@ def calls(monkeypatch):
 )
 def test_a_look_decides_and_its_folder_is_gone(calls, validate, pair, name, model):
     run = validate(*pair, "--reviewer", name)
-    assert (run.status, run.result["review"]["model"]) == (1, model)
+    assert (run.status, run.result["review"]["model"]) == (0, model)
     assert "4,000 tokens in, 500 out" in run.err and ("about $0.0260" in run.err) == (name == "claude")
     (call,) = calls()
-    assert call["pictures"] >= 2 and not Path(call["folder"]).exists()
+    labelled = ["Picture A:", "jpeg", "Picture B:", "jpeg"] if name == "claude" else ["A.jpg", "B.jpg"]
+    assert call["pictures"] == labelled and not Path(call["folder"]).exists()
     assert ("--model=gpt-6-luna" in call["words"]) == (":" in name)
+
+
+@pytest.mark.parametrize(("name", "key"), [("claude", "ANTHROPIC_API_KEY"), ("codex", "CODEX_API_KEY")])
+def test_the_login_is_used_and_not_a_key_that_happens_to_be_set(calls, monkeypatch, name, key):
+    monkeypatch.setenv(key, KEY)
+    eyes_of(name, Account()).look({"A": b""}, '"packet": "a"', {})
+    assert key not in calls()[0]["keys"]
 
 
 def test_an_answer_that_claude_code_turns_down_is_ours_to_judge(calls, pair, monkeypatch):
     monkeypatch.setenv("FAKE", "off schema")
-    assert check(*pair, reviewer="claude").overall == "FAIL" and len(calls()) == 1
+    assert check(*pair, reviewer="claude").overall == "PASS" and len(calls()) == 1
 
 
 @each_program
 def test_a_refusal_is_asked_once_more(calls, pair, monkeypatch, name):
     monkeypatch.setenv("FAKE", "refusal")
     result = check(*pair, reviewer=name)
-    assert (result.overall, result.looked, len(calls())) == ("PASS", False, 2)
+    assert (result.overall, result.looked, len(calls())) == ("REVIEW", False, 2)
     assert "refusal" in result.warnings[-1]
 
 
@@ -72,6 +82,6 @@ def test_a_lost_cause_stops_further_calls_and_leaves_no_process(
         eyes = eyes_of(name, account)
         for _ in range(3):
             with pytest.raises(InputError, match=words):
-                eyes.look([b""], '"packet": "a"', {})
+                eyes.look({"A": b""}, '"packet": "a"', {})
     assert len(calls()) == times
     assert not any(psutil.pid_exists(call["process"]) for call in calls())

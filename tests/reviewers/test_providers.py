@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import re
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.reviewers.scripted import changed_room
+from tests.reviewers.scripted import kept_room
 from tests.reviewers.stand_in import KEY, REFUSAL
 from validate_layout import InputError, check
 from validate_layout.common import files
@@ -29,27 +30,31 @@ each_provider = pytest.mark.parametrize("name", NAMES)
 
 
 def failures(name, times=2):
-    """The message of each of several looks in one run, and the calls that it paid for."""
+    """The message of each of several looks in one run, and the calls that count."""
     messages = []
     with Account() as account:
         eyes = eyes_of(name, account)
         for _ in range(times):
             with pytest.raises(InputError) as raised:
-                eyes.look([b"\xff\xd8\xff"], "Look.", answer_schema())
+                eyes.look({"A": b"\xff\xd8\xff"}, "Look.", answer_schema())
             messages.append(str(raised.value))
     assert KEY not in "".join(messages)
-    return messages, account.paid_calls
+    return messages, account.usage.calls
 
 
 @each_provider
 def test_a_look_decides_and_its_cost_is_told(provider, validate, pair, name):
     run = validate(*pair, "--reviewer", name)
-    assert (run.status, run.result["measured"], run.result["warnings"]) == (1, "PASS", [])
+    assert (run.status, run.result["measured"], run.result["warnings"]) == (0, "PASS", [])
     assert run.result["review"]["model"] == name.partition(":")[2]
-    assert "1 paid call to 127.0.0.1. Reviews used 4,000 tokens in, 500 out" in run.err
-    assert ("about $0.0" in run.err) == (not name.startswith("openai-chat"))
+    assert "call to 127.0.0.1. Reviews used 4,000 tokens in, 500 out" in run.err
+    assert ("about $0.0" in run.err) == ("paid" in run.err) == (not name.startswith("openai-chat"))
     (request,) = provider.requests
-    assert 2 <= len(request.pictures) <= 3 and "restyled" not in request.text
+    assert re.findall(r"Picture \w:|[/_]9j(?=[/_][\w+/=-]{200})", request.text)[::2] == [
+        "Picture A:",
+        "Picture B:",
+    ]
+    assert len(request.pictures) == 2 and "restyled" not in request.text
     assert all(b"Exif" not in base64.urlsafe_b64decode(picture)[:99] for picture in request.pictures)
     sent = json.dumps(request.body)
     assert '"only_in": {' in sent and "temperature" not in sent  # the schema
@@ -63,8 +68,8 @@ def test_providers_are_asked_to_keep_nothing(provider, pair):
 
 
 def test_a_model_without_structured_output_is_asked_in_words(provider, pair):
-    provider.reply = lambda request: f"Here it is:\n```json\n{changed_room(request)}\n```"
-    assert check(*pair, reviewer="anthropic:claude-3-haiku-20240307").overall == "FAIL"
+    provider.reply = lambda request: f"Here it is:\n```json\n{kept_room(request)}\n```"
+    assert check(*pair, reviewer="anthropic:claude-3-haiku-20240307").overall == "PASS"
 
 
 @each_provider
@@ -73,7 +78,7 @@ def test_a_bad_answer_is_asked_for_twice_in_all_and_counts_as_unseen(provider, v
     provider.reply = lambda request: reply
     run = validate(*pair, "--reviewer", name, "--require-review")
     assert (run.status, run.result["looked"], len(provider.requests)) == (3, False, 2)
-    assert "measured verdict stands" in run.err and "2 paid calls" in run.err
+    assert "refused twice" in run.err and re.search("2 (paid )?calls", run.err)
     assert not list(files.cache_folder().glob("answers/*.json"))
 
 
@@ -85,6 +90,7 @@ def test_a_lost_cause_stops_further_calls(provider, name, status, words, request
     provider.reply = lambda request: status
     messages, paid = failures(name)
     assert all(words in message for message in messages)
+    assert re.search(r"error for \[key\]|API key not valid", messages[0])  # the provider's own words
     assert (len(provider.requests), paid) == (requests, 0)
 
 

@@ -2,12 +2,13 @@
 
 import json
 import shutil
+from functools import partial
 
 import pytest
 
 from tests.review import studio
-from tests.reviewers.scripted import changed_room
-from validate_layout import InputError, validate_layout
+from tests.reviewers.scripted import kept_room
+from validate_layout import InputError, check, validate_layout
 from validate_layout.common import files
 from validate_layout.common.fal import Account, models
 from validate_layout.look.answer import answer_schema
@@ -24,6 +25,8 @@ NAME = "openai-chat:local"
         (["--reviewer", ""], "is no reviewer"),
         (["--reviewer", "claude"], "not on the PATH"),
         (["--reviewer", "fal:some/model"], "FAL_KEY"),
+        (["--reviewer", "openrouter:gemini-3.8-flash"], "openrouter:MAKER/MODEL"),
+        (["--reviewer", "fal:gemini-3.8-flash"], "fal:MAKER/MODEL"),
         (["--review"], "FAL_KEY"),
         (["--reviewer", NAME, "--offline"], "--offline"),
     ],
@@ -38,8 +41,9 @@ def test_a_reviewer_that_cannot_be_asked_is_one_line_before_any_work(validate, t
 
 def test_the_variable_only_says_whom_review_asks(provider, validate, pair, monkeypatch):
     monkeypatch.setenv("VALIDATE_LAYOUT_REVIEWER", NAME)
-    assert validate(*pair).status == validate(*pair, "--review", "unsure").status == 0
-    assert validate_layout(*pair, ".")["overall"] == "PASS" and not provider.requests
+    assert validate(*pair).status == 3
+    assert validate(*pair, "--gate", "layout", "--review", "unsure").status == 0
+    assert validate_layout(*pair, ".")["overall"] == "REVIEW" and not provider.requests
     assert validate(*pair, "--review").result["review"]["model"] == "local"
 
 
@@ -49,20 +53,18 @@ def test_an_accepted_answer_is_paid_for_once(provider, validate, pair):
         shutil.rmtree("out", ignore_errors=True)
         return validate(*pair, "--reviewer", name, "--out", "out").status, len(provider.requests)
 
-    provider.reply = lambda request: changed_room(request) if "was refused" in request.text else "Alike."
-    assert afresh() == afresh() == (1, 2)
+    provider.reply = lambda request: kept_room(request) if "was refused" in request.text else "Alike."
+    assert afresh() == afresh() == (0, 2)
     (entry,) = files.cache_folder().glob("answers/*.json")
     entry.write_text("{")
-    assert afresh() == afresh() == (1, 4)
-    assert afresh("openai-chat:another") == (1, 6)
+    assert afresh() == afresh() == (0, 4)
+    assert afresh("openai-chat:another") == (0, 6)
 
 
 def test_depth_from_fal_and_a_providers_looks_share_the_cap(provider, fal, validate, pair):
-    run = validate(*pair, "--reviewer", NAME, "--max-fetches", 2)
+    run = validate(*pair, "--reviewer", NAME, "--fetch-depth", "--max-fetches", 2)
     assert (len(fal.submissions), provider.requests) == (2, [])
-    assert (
-        "raise --max-fetches" in run.err and "2 paid calls to fal.ai.\n0 paid calls to 127.0.0.1." in run.err
-    )
+    assert "raise --max-fetches" in run.err and "0 calls to 127.0.0.1.\n2 paid calls to fal.ai." in run.err
 
 
 def test_the_python_function_takes_a_name_or_a_function(provider, pair, tmp_path):
@@ -76,13 +78,24 @@ def test_the_python_function_takes_a_name_or_a_function(provider, pair, tmp_path
     with pytest.raises(InputError, match="offline"):
         validate_layout(*pair, tmp_path, reviewer=unsure, offline=True)
     assert validate_layout(*pair, tmp_path, reviewer=unsure)["overall"] == "REVIEW"
-    assert validate_layout(*reversed(pair), tmp_path, "back", reviewer=NAME)["overall"] == "FAIL"
+    assert validate_layout(*reversed(pair), tmp_path, "back", reviewer=NAME)["overall"] == "PASS"
+
+
+def test_an_async_function_is_refused(pair, recwarn):
+    async def reviewer(pictures, prompt, schema):
+        return studio.answer_to(prompt)
+
+    for given in (reviewer, partial(reviewer)):
+        with pytest.raises(InputError, match="async function"):
+            check(*pair, reviewer=given)
+    result = check(*pair, reviewer=lambda *given: reviewer(*given))
+    assert result.overall == "REVIEW" and "async function" in result.warnings[-1] and not recwarn
 
 
 def test_fal_gets_a_current_model_or_the_one_named(fal, validate, pair, monkeypatch):
     fal.vision_reply = lambda job: json.dumps(studio.answer_to(job.prompt))
     assert "Reviews used 4,000 tokens in, 500 out, about $0.0049." in validate(*pair, "--review").err
-    monkeypatch.setenv("VALIDATE_LAYOUT_REVIEW_MODEL", "maker/other")
+    monkeypatch.setenv("VALIDATE_LAYOUT_REVIEWER", "fal:maker/other")
     assert validate(*reversed(pair), "--review", "all").result["review"]["model"] == "maker/other"
     asked = [(job.model, job.reasoning) for job in fal.submissions if hasattr(job, "model")]
     assert asked == [("google/gemini-3.8-flash", True), ("maker/other", True)]
@@ -93,7 +106,7 @@ def test_an_unknown_model_at_fal_stops_reviews_but_not_depth(fal, pair):
         eyes = eyes_of("fal:maker/unknown", account)
         for _ in range(2):
             with pytest.raises(InputError, match="not a valid model"):
-                eyes.look([b""], "Look.", {})
+                eyes.look({"A": b""}, "Look.", {})
         assert models.estimate_depth(account, models.DEFAULT_DEPTH_ENDPOINT, pair[0].read_bytes())
     assert len(fal.submissions) == 2
 

@@ -27,11 +27,14 @@ class Refused(InputError):
 
 def ask(eyes: Eyes, packet: Packet, pictures: dict[Side, Pixels], once: Once) -> Look:
     """A refused answer is asked for once more. An accepted one is kept by `once`, and paid for once."""
-    jpegs, schema = list(packet.files("jpg").values()), answer_schema(form_for(packet.key))
+    jpegs = dict(zip(packet.pictures, packet.files("jpg").values(), strict=True))
+    schema = answer_schema(form_for(packet.key))
     prompt = f"{packet.prompt}\nThe pictures are attached in this order: {', '.join(packet.pictures)}.\n"
     fresh: list[Look] = []
 
     def look_of(reply: Reply) -> Look:
+        if reply.is_cut_off:  # whatever is whole in it may be a draft
+            raise InputError("it was cut off, being longer than the model's context or output limit allows")
         if not reply.answer:
             raise InputError("it was a refusal, or empty")
         answer = reply.answer if isinstance(reply.answer, Mapping) else parse_answer(str(reply.answer))
@@ -40,19 +43,21 @@ def ask(eyes: Eyes, packet: Packet, pictures: dict[Side, Pixels], once: Once) ->
     def accepted() -> Reply:
         complaint = ""
         for _ in range(2):
-            reply = eyes.look(list(jpegs), prompt + complaint, schema)
+            reply = eyes.look(jpegs, prompt + complaint, schema)
             try:
                 fresh.append(look_of(reply))
                 return reply
             except InputError as error:
                 fault = str(error)
                 complaint = f"\nAn earlier answer was refused: {fault}. Reply with the JSON form alone.\n"
-        raise Refused(f"the model's answer was refused twice: {fault}")
+        raise Refused(
+            f"the model's answer was refused twice: {fault}" + f". {eyes.if_refused}" * bool(eyes.if_refused)
+        )
 
     if not eyes.identity:
         accepted()
         return fresh[0]
-    name = hashlib.sha256(msgspec.json.encode([eyes.identity, prompt, jpegs])).hexdigest()[:40]
+    name = hashlib.sha256(msgspec.json.encode([eyes.identity, prompt, [*jpegs.values()]])).hexdigest()[:40]
     kept = once(name, lambda: msgspec.json.encode(accepted()), False)
     if not fresh:
         try:

@@ -6,7 +6,7 @@ import tempfile
 from typing import Any
 
 from validate_layout.common.paid_calls import PaidCalls
-from validate_layout.look.reviewers.eyes import Eyes, Reply
+from validate_layout.look.reviewers.eyes import Eyes, Jpegs, Reply, in_order
 from validate_layout.look.reviewers.program import Program
 
 # --safe-mode keeps the look blind: no CLAUDE.md, plugin or hook. --bare would drop the login too.
@@ -18,15 +18,16 @@ _WORDS = [
 _ONE_TURN = ["--max-turns", "1"]
 # Left alone, it tries a bad key for minutes, and repeats a refused question.
 _SETTINGS = {"CLAUDE_CODE_MAX_RETRIES": "2", "CLAUDE_CODE_DISABLE_REFUSAL_RETRY": "1"}
+_KEYS = ("ANTHROPIC_API_KEY",)  # it would bill this in preference to the login
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 def claude_eyes(model: str, calls: PaidCalls) -> Eyes:
-    program = Program("claude", calls, _SETTINGS)
+    program = Program("claude", calls, _SETTINGS, without=_KEYS)
     words = [*_WORDS, *_ONE_TURN, *([f"--model={model}"] if model else [])]
 
-    def look(pictures: list[bytes], prompt: str, schema: dict[str, Any]) -> Reply:
-        content = [*map(_image_block, pictures), {"type": "text", "text": prompt}]
+    def look(jpegs: Jpegs, prompt: str, schema: dict[str, Any]) -> Reply:
+        content = [*map(_block, in_order(jpegs, prompt))]
         message = json.dumps({"type": "user", "message": {"role": "user", "content": content}})
         with calls.paying("claude"), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
             events = program.events([*words, "--json-schema", json.dumps(schema)], f"{message}\n", empty)
@@ -50,6 +51,8 @@ def _last_said(events: list[dict[str, Any]]) -> dict[str, Any] | str:
     return ["", *filter(None, said)][-1]
 
 
-def _image_block(jpeg: bytes) -> dict[str, Any]:
-    data = base64.b64encode(jpeg).decode()
+def _block(part: str | bytes) -> dict[str, Any]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part}
+    data = base64.b64encode(part).decode()
     return {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": data}}

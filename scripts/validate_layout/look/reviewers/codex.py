@@ -6,23 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from validate_layout.common.paid_calls import PaidCalls
-from validate_layout.look.reviewers.eyes import Eyes, Reply
+from validate_layout.look.reviewers.eyes import Eyes, Jpegs, Reply
 from validate_layout.look.reviewers.program import Program
 
 _WORDS = ["exec", "--skip-git-repo-check", "--ephemeral", "-s", "read-only", "--disable", "shell_tool"]
+_KEYS = ("CODEX_API_KEY",)  # it would bill this in preference to the login
 
 
 def codex_eyes(model: str, calls: PaidCalls) -> Eyes:
-    program = Program("codex", calls)
+    program = Program("codex", calls, without=_KEYS)
 
-    def look(pictures: list[bytes], prompt: str, schema: dict[str, Any]) -> Reply:
+    def look(jpegs: Jpegs, prompt: str, schema: dict[str, Any]) -> Reply:
         with calls.paying("codex"), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             form, answer = Path(folder, "schema.json"), Path(folder, "answer.json")
             form.write_text(json.dumps(schema), "utf-8")
             words = [*_WORDS, "-C", folder, "--output-schema", str(form), "-o", str(answer)]
-            for number, picture in enumerate(pictures, 1):
-                path = Path(folder, f"{number}.jpg")
-                path.write_bytes(picture)
+            for label, jpeg in jpegs.items():  # Codex puts each file's name before its picture
+                path = Path(folder, f"{label}.jpg")
+                path.write_bytes(jpeg)
                 words += ["-i", str(path)]
             words += [*([f"--model={model}"] if model else []), "--json", "-"]
             events = {event.get("type"): event for event in program.events(words, prompt, folder)}

@@ -6,6 +6,7 @@ import re
 import shutil
 import signal
 import subprocess
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,13 +23,17 @@ _LASTING = re.compile(
 
 
 class Program:
-    def __init__(self, name: str, calls: PaidCalls, settings: dict[str, str] | None = None) -> None:
-        """`settings` are environment variables, for where the user has not set them."""
+    def __init__(
+        self, name: str, calls: PaidCalls, settings: Mapping[str, str] = {}, *, without: Collection[str] = ()
+    ) -> None:
+        """It gets our environment `without` some variables, and `settings` where the user has set none."""
         path = shutil.which(name)
         if path is None:
             raise InputError(f"the reviewer {name} is not on the PATH; install it and log in")
         self._name, self._path, self._calls = name, Path(path).absolute(), calls
-        self._environment = {**(settings or {}), **os.environ}
+        self._environment = {
+            key: value for key, value in {**settings, **os.environ}.items() if key not in without
+        }
         calls.expect(name)
 
     def events(self, words: list[str], given: str, folder: str) -> list[dict[str, Any]]:

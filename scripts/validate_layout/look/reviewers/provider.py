@@ -2,8 +2,10 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
+from ipaddress import ip_address
 from threading import Lock
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,7 +13,7 @@ from urllib.parse import urlsplit
 from validate_layout.common.dependencies import install_command
 from validate_layout.common.errors import InputError
 from validate_layout.common.paid_calls import PaidCalls, check_key, key_in
-from validate_layout.look.reviewers.eyes import Eyes, Reply
+from validate_layout.look.reviewers.eyes import ENOUGH_CONTEXT, Eyes, Jpegs, Reply
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,10 @@ PROVIDERS = {
     "openai-chat": Provider("", "openai", ("OPENAI_API_KEY",), "OPENAI_BASE_URL"),
 }
 _loading = Lock()  # two threads that import one large package can each meet it half made
+# By address. A local server works on one request at a time, and a wait in its queue would eat the deadline.
+_turns: dict[str | None, Lock] = {}
+# Some servers drop the pictures, or the start of a long request, without a word.
+_CHECK_THE_SERVER = f"Check that the model takes pictures, and that {ENOUGH_CONTEXT}"
 
 
 def provider_eyes(kind: str, model: str, calls: PaidCalls) -> Eyes:
@@ -47,18 +53,29 @@ def provider_eyes(kind: str, model: str, calls: PaidCalls) -> Eyes:
         raise InputError(f"{kind}:{model} needs a key; set {key_variable} in the environment")
     check_key(key, key_variable)
     service = _host(address, provider.address_variable) if address else provider.name
-    calls.expect(service)
+    is_local = kind == "openai-chat" and _is_local(service)
+    calls.expect(service, is_local=is_local)
+    turn = _turns.setdefault(address, Lock()) if is_local else nullcontext()
 
-    def look(pictures: list[bytes], prompt: str, schema: dict[str, Any]) -> Reply:
+    def look(jpegs: Jpegs, prompt: str, schema: dict[str, Any]) -> Reply:
         with _loading:  # it takes seconds, which are no part of the deadline
-            from validate_layout.look.reviewers.provider_request import Endpoint, request
+            from validate_layout.look.reviewers.endpoint import Endpoint
+            from validate_layout.look.reviewers.provider_request import request
 
-            endpoint = Endpoint(kind, model, service, key, key_variable, address)
+            endpoint = Endpoint(kind, model, service, key, key_variable, address, provider.address_variable)
             client = endpoint.client()
-        with calls.paying(service):
-            return Reply(request(endpoint, client, calls, pictures, prompt, schema), model)
+        with turn, calls.paying(service):
+            return request(endpoint, client, calls, jpegs, prompt, schema)
 
-    return Eyes(look, f"{kind}:{model} at {address}")
+    return Eyes(look, f"{kind}:{model} at {address}", _CHECK_THE_SERVER if kind == "openai-chat" else "")
+
+
+def _is_local(host: str) -> bool:
+    """On this machine, or on its own network."""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith((".localhost", ".local", ".lan", ".internal", ".home.arpa"))
 
 
 def _require_libraries(kind: str, provider: Provider) -> None:
