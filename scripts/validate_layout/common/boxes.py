@@ -5,6 +5,7 @@ from typing import TypeAlias
 from validate_layout.common.arrays import Floats
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
+SIDE_NAMES = ("left", "top", "right", "bottom")
 WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 
 

@@ -11,10 +11,9 @@ import cv2
 import numpy as np
 
 from validate_layout.common.arrays import Floats, Pixels
-from validate_layout.common.boxes import Box
+from validate_layout.common.boxes import SIDE_NAMES, Box
 from validate_layout.measure.field import blur, orientation_field, resized, size_with_area, tones
 
-SIDES = ("left", "top", "right", "bottom")
 WORKING_SIDE = 480
 # Shares of the picture: how far from a box's side its edge may lie, and a redrawn edge from its original.
 REACH, SLACK = 0.03, 0.008
@@ -59,18 +58,18 @@ class SharedEdges:
         self._by_axis = list(zip(reference.by_axis, render.by_axis, strict=True))
 
     def moves(self, before: Box, after: Box, covered: Collection[str], *, differs: bool) -> list[float]:
-        """Of each of SIDES, right and down. Boxes alone count only if the reviewer says that it `differs`."""
-        sides = dict(zip(SIDES, (self._evidence(before, after, side) for side in range(4)), strict=True))
+        """Of each side, right and down. Boxes alone count only if the reviewer says that it `differs`."""
+        sides = dict(zip(SIDE_NAMES, (self._evidence(before, after, side) for side in range(4)), strict=True))
         counted = {name: side.move for name, side in sides.items() if side.is_sure or differs}
         in_sight = {name: move for name, move in counted.items() if name not in covered}
         # A curtain's edge is no window's, so a covered side counts only as a last resort.
         needs_covered = differs and all(abs(move) < REACH for move in in_sight.values())
-        return [(counted if needs_covered else in_sight).get(name, 0.0) for name in SIDES]
+        return [(counted if needs_covered else in_sight).get(name, 0.0) for name in SIDE_NAMES]
 
     def _evidence(self, before: Box, after: Box, side: int) -> _Evidence:
         axis, claimed = side % 2, after[side] - before[side]
-        if abs(claimed) < 2 * SLACK:
-            return _Evidence(claimed, False)
+        if abs(claimed) < 2 * SLACK:  # no more than a ruler is misread by
+            return _Evidence(0.0, False)
         rows, columns = self._by_axis[axis][0].shape
         start, end = min(before[1 - axis], after[1 - axis]), max(before[3 - axis], after[3 - axis])
         span = slice(max(int((start - SLACK) * rows), 0), int((end + SLACK) * rows) + 2)

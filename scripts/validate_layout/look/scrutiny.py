@@ -24,8 +24,8 @@ _SURFACES = ("wall", "ceiling")
 def check_form(answer: Answer) -> None:
     if not answer.elements:
         raise InputError(
-            "it lists no element, so it does not show that it saw the pictures; even a bare room has a corner, "
-            "or a wall with a top and a foot"
+            "it lists no element, so it does not show that it saw the pictures; even a bare room has "
+            "a corner, or a wall with a top and a foot"
         )
     boxes = [sides for element in answer.elements for _, sides in _boxes(element)]
     marks = [mark for sides in (*boxes, *(c.box for c in answer.changes if c.box)) for mark in _marks(sides)]

@@ -5,23 +5,22 @@ local change, and misses a small move of the camera.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import linear_regression, median
 
-from validate_layout.common.boxes import WHOLE_PICTURE, Box
+from validate_layout.common.boxes import SIDE_NAMES, WHOLE_PICTURE, Box, centre
 from validate_layout.model.frames import carried, inverse, shared_view, trusted_alignment
 from validate_layout.model.look import Element
 from validate_layout.model.measurement import Measurement
 
-SIDES = ("left", "top", "right", "bottom")
 SOMEWHAT_OFF = 0.08  # of an element's size; it bears out a reviewer who says that it differs
 
 # How far the shifts of two sides may differ in an honest answer about a kept room, in shares of the picture.
 # Each is a little under a whole number of points, in which boxes are read.
 UPRIGHT = 0.0195
-LEVEL = 0.029  # perspective slopes these, so a box's top and bottom are less sure
-VAGUE = 0.049  # for a covered upright side, and the ends of a corner or a wall
+LEVEL = 0.039  # perspective slopes these, so a box's top and bottom are less sure
+VAGUE = 0.049  # for the ends of a corner or a wall
 RIM = 0.012  # a side this near the edge of the view is where the picture ends
 # A camera move shifts all sides by one straight rule. Three elements must follow it, and closely.
 WITNESSES, CLOSELY = 3, 0.75
@@ -48,7 +47,8 @@ class _Side:
     of: str  # the element's name
     index: int  # in a box
     at: float  # on the photo
-    shift: float
+    shift: float  # in the photo's frame
+    unwarped: float  # from the one file to the other
     slack: float
 
 
@@ -65,12 +65,15 @@ class Sizes:
         names = set()
         for sides in self._by_axis:
             if self._is_aligned and len({side.of for side in sides}) == 1:
-                sides = [*sides, _Side("", 0, 0.5, 0.0, 0.0)]  # with nothing else, the fit is the room
+                sides = [*sides, _Side("", 0, 0.5, 0.0, 0.0, 0.0)]  # with nothing else, the fit is the room
             if _spread(sides, [side.shift for side in sides]) < 1 or _is_a_camera_move(sides):
                 continue
-            middle = median([side.shift for side in sides] + [0.0] * (len(sides) % 2 == 0))
-            strays = [(abs(side.shift - middle) / side.slack, side.of) for side in sides if side.of]
-            names |= {name for stray, name in strays if stray >= min(1, CLOSELY * max(strays)[0])}
+            # The fit may have followed the very thing that changed, and then all the others seem off.
+            unwarped = _strays([replace(side, shift=side.unwarped) for side in sides])
+            names |= min(_strays(sides), unwarped, key=len)
+            # Or most of what was listed may have moved, and the few that stayed seem off.
+            farthest = max(sides, key=lambda side: abs(side.shift) / side.slack)
+            names |= {farthest.of} if self._is_aligned else set()
         return names
 
     def offset_of(self, element: Element) -> Offset | None:
@@ -95,29 +98,33 @@ class Sizes:
         return _offset(element, (growth[0], growth[1]), (shift[0], shift[1]))
 
     def _has_moved(self, element: Element) -> bool:
-        """Whether the rest of the room is off too."""
-        others = [[abs(s.shift) / s.slack for s in sides if s.of != element.name] for sides in self._by_axis]
-        return any(shifts and median(shifts) >= 1 for shifts in others)
+        """Whether it is off together with the rest of the room."""
+        return any(
+            element.name in (names := {side.of for side in sides})
+            and len(names) >= WITNESSES
+            and median(abs(side.shift) / side.slack for side in sides if side.of != element.name) >= 1
+            for sides in self._by_axis
+        )
 
 
 def _sides_of(element: Element, measurement: Measurement) -> list[_Side]:
     before, after = element.reference_box, element.render_box
     if element.state != "both" or not (before and after):
         return []
-    view = WHOLE_PICTURE
+    view, in_file = WHOLE_PICTURE, after
     if alignment := trusted_alignment(measurement):
         view, after = shared_view(alignment), carried(after, inverse(alignment))
     if element.kind == "corner":  # a line, down the middle of its box
-        before, after = ((left := (box[0] + box[2]) / 2, box[1], left, box[3]) for box in (before, after))
+        before, after, in_file = ((centre(box)[0], *box[1:]) for box in (before, after, in_file))
     sides = []
-    for index, name in enumerate(SIDES):
-        axis, is_covered = index % 2, name in element.covered
-        is_cut_off = any(not view[axis] + RIM < box[index] < view[axis + 2] - RIM for box in (before, after))
-        # Furniture covers the foot of most things, by any amount.
-        if not (is_cut_off or (is_covered and axis) or (element.kind, index) == ("corner", 2)):
-            is_vague = is_covered or (axis and element.kind in _SURFACES)
-            slack = VAGUE if is_vague else LEVEL if axis else UPRIGHT
-            sides.append(_Side(element.name, index, before[index], after[index] - before[index], slack))
+    for index, name in enumerate(SIDE_NAMES):
+        axis, at = index % 2, before[index]
+        is_in_view = all(view[axis] + RIM < box[index] < view[axis + 2] - RIM for box in (before, after))
+        # Behind a curtain, a sloping top or bottom is read at another place along the wall.
+        is_covered = bool({name, *("left", "right") * axis}.intersection(element.covered))
+        if is_in_view and not is_covered and (element.kind, name) != ("corner", "right"):
+            slack = UPRIGHT if axis == 0 else VAGUE if element.kind in _SURFACES else LEVEL
+            sides.append(_Side(element.name, index, at, after[index] - at, in_file[index] - at, slack))
     return sides
 
 
@@ -125,6 +132,13 @@ def _spread(sides: Sequence[_Side], shifts: Sequence[float]) -> float:
     """From 1, two of the sides disagree by more than honest ones do."""
     pairs = combinations(zip(sides, shifts, strict=True), 2)
     return max((abs(a - b) / max(one.slack, other.slack) for (one, a), (other, b) in pairs), default=0.0)
+
+
+def _strays(sides: Sequence[_Side]) -> set[str]:
+    """The elements that are out of step with most, or else those that are the farthest out."""
+    middle = median([side.shift for side in sides] + [0.0] * (len(sides) % 2 == 0))
+    strays = [(abs(side.shift - middle) / side.slack, side.of) for side in sides if side.of]
+    return {name for stray, name in strays if stray >= min(1, CLOSELY * max(strays)[0])}
 
 
 def _is_a_camera_move(sides: Sequence[_Side]) -> bool:
