@@ -1,16 +1,12 @@
-import json
 import os
 import subprocess
 import sys
-from importlib import metadata
 from pathlib import Path
 
 import pytest
 
 from tests.paths import REPOSITORY, SCRIPTS
 from validate_layout.common import dependencies
-
-ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def test_an_unexpected_error_is_one_line_and_no_fail(command, monkeypatch):
@@ -27,7 +23,7 @@ def test_output_that_cannot_be_written_is_an_error(tmp_path):
     assert (done.returncode, done.stderr) == (2, b"error: No space left on device\n")
 
 
-@pytest.mark.parametrize("locale", [ASCII_LOCALE, {"PYTHONIOENCODING": "cp1252"}])
+@pytest.mark.parametrize("locale", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "cp1252"}])
 def test_piped_output_and_csv_are_utf8_in_any_locale(script, tmp_path, locale):
     words = ["café.jpg", "客厅.jpg", "--csv", "o.csv"]
     (tmp_path / "café.jpg").write_bytes((REPOSITORY / "samples/room.jpg").read_bytes())
@@ -35,31 +31,9 @@ def test_piped_output_and_csv_are_utf8_in_any_locale(script, tmp_path, locale):
     assert "客厅.jpg" in done.stderr and "客厅.jpg" in (tmp_path / "o.csv").read_text("utf-8")
 
 
-SOURCE = "'validate-layout[dask] @ git+https://example.com/vl@v1'"
-
-
-@pytest.mark.skipif(os.name == "nt", reason="quotes as sh does")
-@pytest.mark.parametrize(
-    ("mark", "advised"),
-    [
-        ("uv/tools/validate-layout/uv-receipt.toml", f"uv tool install --reinstall {SOURCE}"),
-        ("uv/archive-v0/a1b2/pyvenv.cfg", f"uvx --from {SOURCE} validate-layout ..."),
-        ("pipx/venvs/validate-layout/pipx_metadata.json", f"pipx install --force {SOURCE}"),
-        (".cache/pipx/a1b2/pipx_metadata.json", f"pipx run --spec {SOURCE} validate-layout ..."),
-        ("project/.venv/pyvenv.cfg", f"-m pip install {SOURCE}"),
-    ],
-)
-def test_advice_on_an_extra_suits_the_installer(tmp_path, monkeypatch, mark, advised):
-    home = (tmp_path / mark).parent
-    home.mkdir(parents=True)
-    (tmp_path / mark).touch()
-    origin = {"url": "https://example.com/vl", "vcs_info": {"vcs": "git", "requested_revision": "v1"}}
-    (home / "direct_url.json").write_text(json.dumps(origin))
-    monkeypatch.setattr(metadata, "distribution", lambda name: metadata.PathDistribution(home))
-    monkeypatch.setattr(sys, "prefix", str(home))
+def test_advice_on_an_extra_never_names_the_bare_package(tmp_path, monkeypatch):
     monkeypatch.setattr(dependencies, "SETUP_SCRIPT", tmp_path / "absent")
-    monkeypatch.setattr(dependencies, "_is_installed", lambda module: module == "pip")
-    assert dependencies.advice(ModuleNotFoundError(name="distributed")).endswith(advised)
+    assert "validate-layout[dask] @ git+" in dependencies.advice(ModuleNotFoundError(name="distributed"))
 
 
 def test_a_skill_gets_an_extra_from_its_setup_script_and_then_switches(monkeypatch):

@@ -102,7 +102,7 @@ def test_a_colour_profile_is_applied_unless_it_is_srgb_or_broken(holding):
     )
     assert distance(read_photo(holding(encoded(CLEAN, "PNG", icc_profile=SRGB))), CLEAN) == 0
     photo = read_photo(holding(encoded(CLEAN, "PNG", icc_profile=b"broken")))
-    assert distance(photo, CLEAN) == 0 and "colour profile" in photo.warnings[0]
+    assert distance(photo, CLEAN) == 0 and "colour profile" in photo.remarks[0]
 
 
 def png_header(width, height):
@@ -139,7 +139,7 @@ def test_a_huge_photo_is_reduced_with_a_warning(holding, monkeypatch, kind):
     monkeypatch.setattr(pictures, "MAX_PHOTO_PIXELS", 3000)
     monkeypatch.setattr(pictures, "_STRIP_PIXELS", 900)
     photo = read_photo(holding(encoded(CLEAN, kind)))
-    assert distance(photo, CLEAN.reduce(2)) < 3 and "reduced" in photo.warnings[0]
+    assert distance(photo, CLEAN.reduce(2)) < 3 and "reduced" in photo.remarks[0]
 
 
 @given(st.integers(1, 700), st.sampled_from([1, 3, 900]), st.sampled_from([(), (3,), (4,)]))

@@ -120,7 +120,7 @@ def test_only_the_first_frame_is_read_and_that_is_said(kind):
     for given in (data, Image.open(io.BytesIO(data))):
         photo = photo_of(given)
         assert (photo.frames, distance(photo, CLEAN) < 8) == (2, True)
-        assert photo.warnings[0].startswith("the render: only frame 1 of 2 was judged")
+        assert photo.remarks[0].startswith("only frame 1 of 2 was judged")
 
 
 def tiff(*pages, **options):
@@ -137,7 +137,7 @@ def test_extra_images_of_one_photo_are_no_frames():
     for data in (*files, tiff((pixels, 0), (pixels[::2, ::2], 1))):
         for given in (data, Image.open(io.BytesIO(data))):
             photo = photo_of(given)
-            assert (photo.frames, photo.warnings, distance(photo, CLEAN) < 3) == (1, (), True)
+            assert (photo.frames, photo.remarks, distance(photo, CLEAN) < 3) == (1, (), True)
 
 
 @pytest.mark.parametrize("compression", [None, "zlib"])

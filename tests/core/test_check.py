@@ -59,7 +59,9 @@ def test_anything_else_says_what_to_pass(arguments, cause):
 def test_depth_and_masks_may_be_arrays_too():
     mask = np.zeros((100, 100), bool)
     mask[10:75, :35] = True
-    result = check(ROOM, GONE, ignore=[mask], reference_depth=box_depth(), render_depth=500 / box_depth())
+    result = check(
+        ROOM, GONE, ignore=[mask], gate="layout", reference_depth=box_depth(), render_depth=500 / box_depth()
+    )
     assert (result.overall, result.basis, result.depth_ssim) == ("PASS", "pictures and depth", 1)
 
 
@@ -88,9 +90,9 @@ def test_a_function_can_be_the_reviewer_and_is_asked_twice_at_most():
     )
     assert {"elements", "changes", "shell", "reason"} <= set(calls[0][1]["properties"])
     answers_from = 9
-    unseen = check(ROOM, RESTYLED, reviewer=reviewer, require_review=True)
+    unseen = check(ROOM, RESTYLED, reviewer=reviewer, gate="layout")
     assert (unseen.overall, unseen.looked, len(calls)) == ("REVIEW", False, 4)
-    assert "measured verdict stands" in unseen.warnings[0]
+    assert "no look, so it can't pass" in unseen.warnings[0]
 
 
 def test_importing_changes_no_global_and_check_stays_a_function():
@@ -100,7 +102,7 @@ state = lambda: (PIL.Image.MAX_IMAGE_PIXELS, cv2.getNumThreads(), list(warnings.
 before = state()
 import validate_layout.check
 from validate_layout import check
-assert callable(check) and check(*__import__("sys").argv[1:]).overall == "PASS" and state() == before
+assert callable(check) and check(*__import__("sys").argv[1:]).layout_verdict == "PASS" and state() == before
 """
     subprocess.run([sys.executable, "-c", code, ROOM, RESTYLED], cwd=SCRIPTS, check=True)
     assert Path(validate_layout.__file__).with_name("py.typed").exists()
@@ -112,3 +114,8 @@ def test_a_render_that_does_not_line_up_is_shown_in_its_own_shape():
     blue = np.argwhere((np.asarray(result.picture()) == (0, 0, 248)).all(axis=2))
     height, width = np.ptp(blue, axis=0)
     assert result.framing.kind in ("unknown", "moved") and height / width == pytest.approx(2, rel=0.05)
+
+
+def test_only_a_gate_that_was_named_lets_measuring_pass_a_render():
+    given = ({}, {"gate": "layout"}, {"require_review": False}, {"gate": "layout", "require_review": True})
+    assert [check(ROOM, RESTYLED, **each).overall for each in given] == ["REVIEW", "PASS", "PASS", "REVIEW"]

@@ -13,6 +13,7 @@ from tests.paths import REPOSITORY
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, models
+from validate_layout.common.fal.ahead import work_ahead
 from validate_layout.run.depth.finder import DepthFinder, DepthWanted
 
 ANYTHING = "fal-ai/image-preprocessors/depth-anything/v2"
@@ -44,7 +45,7 @@ def renders(wanted, count):
 
 def find_all(many, **options):
     with Account(**options) as account:
-        found = list(DepthFinder(account).find_ahead(many, lambda item: item))
+        found = list(work_ahead(DepthFinder(account).find, many))
     assert [item for item, _ in found] == many
     return [maps for _, maps in found]
 

@@ -8,7 +8,8 @@ from tests.paths import SAMPLES
 
 @pytest.fixture
 def validate(command):
-    return lambda *words: command("validate", "--json", "--jobs", 1, *words)
+    """With a gate, so that measuring alone can pass a render."""
+    return lambda *words: command("validate", "--json", "--jobs", 1, "--gate", "layout", *words)
 
 
 @pytest.fixture(scope="session")
@@ -59,4 +60,4 @@ def no_measuring(monkeypatch):
     def refuse(*arguments, **options):
         raise AssertionError("measured again")
 
-    return lambda: monkeypatch.setattr("validate_layout.run.pair._measured", refuse)
+    return lambda: monkeypatch.setattr("validate_layout.case.Case.measure", refuse)

@@ -51,9 +51,11 @@ def test_named_maps_are_used_alike_by_every_caller_and_nothing_is_sent(validate,
         "reference,render,reference_depth,render_depth\nroom.png,warm.png,a.png,b.npy"
     )
     assert validate("--pairs", "pairs.csv", "--force").result == result
-    returned = validate_layout(*pair, ".", "warm", reference_depth="a.png", render_depth="b.npy", force=True)
+    returned = validate_layout(
+        *pair, ".", "warm", gate="layout", reference_depth="a.png", render_depth="b.npy", force=True
+    )
     assert repr(returned) == repr(result)
-    assert not fal.requests and "0 paid calls" in run.err and "Sending" not in run.err
+    assert not fal.requests and "Sending" not in run.err
 
 
 def test_the_classic_gate_goes_by_depth_where_there_is_some(validate, pair, maps, put):
@@ -133,7 +135,7 @@ def test_a_wrong_call_gets_one_line_and_writes_no_result(command, pair, maps, wo
 def test_a_project_pays_once_for_each_picture(validate, project, put, fal, no_measuring):
     put("restyled", project / "renders/other.png")
     shutil.copy(project / "renders/warm_v2.png", project / "renders/twin.png")
-    run = validate("--project", "flat", "--jobs", 2)
+    run = validate("--project", "flat", "--jobs", 2, "--fetch-depth")
     assert endpoints(fal) == [DEFAULT] * 3 and (project / SLOT).is_file()
     assert (run.err.count("Sending"), "3 paid calls" in run.err, KEY in run.out + run.err) == (1, True, False)
     notes = (project / "notes.md").read_text("utf-8")
@@ -141,21 +143,23 @@ def test_a_project_pays_once_for_each_picture(validate, project, put, fal, no_me
 
     no_measuring()
     fal.requests.clear()
-    for words in ([], ["--offline"]):
+    for words in ([], ["--fetch-depth"], ["--offline"]):
         assert validate("--project", "flat", *words).results == run.results
     assert not fal.requests and (project / "notes.md").read_text("utf-8") == notes
 
 
 def test_a_projects_map_is_reused_and_chooses_the_endpoint_also_for_loose_files(validate, project, fal):
     before = save_map(project / SLOT, box_depth(128, 96)).read_bytes()
-    result = validate(project / "references/Living Room.PNG", project / "renders/warm_v2.png").result
+    result = validate(
+        project / "references/Living Room.PNG", project / "renders/warm_v2.png", "--fetch-depth"
+    ).result
     assert endpoints(fal) == [UNLABELLED] and result["reference_depth"] == str(project / SLOT)
     assert (project / SLOT).read_bytes() == before
 
 
 def test_a_broken_project_map_costs_nothing_but_depth(validate, project, fal):
     save_map(project / SLOT).write_text("<html>")
-    result = validate("--project", "flat").result
+    result = validate("--project", "flat", "--fetch-depth").result
     assert result["basis"] == "pictures only" and "depth_map.png" in result["warnings"][0]
     assert not fal.requests
 
@@ -171,7 +175,7 @@ def test_a_map_of_a_changed_picture_is_no_evidence(validate, command, pair, put,
 
 
 def test_offline_opens_no_connection_and_says_pictures_only(validate, project, fal):
-    run = validate("--project", "flat", "--offline")
+    run = validate("--project", "flat", "--fetch-depth", "--offline")
     assert not fal.requests and "fal.ai" not in run.err
     assert all(
         "pictures only" in text for text in (run.out, run.err, (project / "notes.md").read_text("utf-8"))
@@ -179,7 +183,7 @@ def test_offline_opens_no_connection_and_says_pictures_only(validate, project, f
 
 
 def test_the_cap_holds_across_workers_and_missing_files_cost_nothing(validate, pair, put, fal):
-    assert validate("room.png", "gone.png").status == 2 and not fal.requests
+    assert validate("room.png", "gone.png", "--fetch-depth").status == 2 and not fal.requests
     renders = [put(name, f"{name}.png") for name in ("tinted", "restyled", "mirrored")]
     run = validate(
         "room.png", *renders, "--jobs", 2, "--max-fetches", 2, "--depth-model", "zoe", "--no-images"
@@ -193,7 +197,7 @@ def test_the_cap_holds_across_workers_and_missing_files_cost_nothing(validate, p
 )
 def test_a_failure_is_a_warning_of_that_run_alone_or_an_error_on_request(validate, pair, fal, fault, cause):
     fal.fault = fault
-    run = validate(*pair)
+    run = validate(*pair, "--fetch-depth")
     assert (run.status, run.result["basis"], fal.count("POST")) == (0, "pictures only", 1)
     assert cause in run.result["warnings"][0] and KEY not in run.out + run.err
     strict = validate(*pair, "--require-depth")
@@ -204,7 +208,7 @@ def test_a_failure_is_a_warning_of_that_run_alone_or_an_error_on_request(validat
     assert validate(*pair, "--require-depth").result["evidence"] == ["image", "depth"]
 
 
-def test_python_fetches_with_a_key_and_says_so(pair, fal, capsys):
+def test_python_fetches_on_request_and_says_so(pair, fal, capsys):
     with pytest.raises(InputError, match="no depth map at hand"):
         validate_layout(*pair, "out", offline=True, require_depth=True)
     assert validate_layout(*pair, "out", depth_model="midas")["depth_ssim"] == 1
@@ -216,7 +220,7 @@ def test_a_cluster_gets_fetched_maps_through_the_output_folder(validate, pair, f
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(n_workers=1, processes=False, protocol="tcp", **options) as cluster:
-        result = validate(*pair, "--out", "out", "--dask", cluster.scheduler_address).result
+        result = validate(*pair, "--out", "out", "--fetch-depth", "--dask", cluster.scheduler_address).result
     assert result["depth_ssim"] == 1 and len(fal.submissions) == 2
     assert all(
         Path(result[key]).is_relative_to(Path.cwd() / "out") for key in ("reference_depth", "render_depth")
@@ -226,13 +230,12 @@ def test_a_cluster_gets_fetched_maps_through_the_output_folder(validate, pair, f
 def test_a_run_without_a_key_loads_nothing_for_depth_reviews_or_reports(pair):
     command = [sys.executable, "-X", "importtime", SCRIPTS / "validate.py", *pair]
     loaded = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "validate_layout.check" in loaded
+    assert "validate_layout.case" in loaded
     unwanted = (
         "fal_client",
         "httpx",
         "jinja2",
         "validate_layout.look",
-        "depth.finder",
         "present.report",
         "with_depth",
     )

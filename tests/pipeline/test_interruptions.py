@@ -35,6 +35,7 @@ def start(pair):
             "--out",
             "out",
             "--json",
+            "--gate=layout",
         ]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         started.append(

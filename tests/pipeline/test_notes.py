@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.paths import SCRIPTS
-from validate_layout.present.notes_entry import entry_key, entry_text
+from validate_layout import check
+from validate_layout.present.notes_entry import entry_mark, entry_text
+from validate_layout.store.exports import result_from_json
 from validate_layout.store.notes import NotesFile
-from validate_layout.store.results import result_from_json
 
 SCRIPT = SCRIPTS / "append_notes.py"
+TODAY = datetime.date.today()
 RESULT = {
     "id": "café_v2",
     "fingerprint": "f1",
@@ -31,12 +33,12 @@ RESULT = {
 
 
 def entry_of(**changes):
-    return entry_text(result_from_json({**RESULT, **changes}, "r"), Path("/p"), datetime.date(2026, 3, 1))
+    return entry_text(result_from_json({**RESULT, **changes}, "r"), Path("/p"))
 
 
 def append_entry(path, values):
     result = result_from_json(values, "r")
-    return NotesFile(path).append(entry_key(result), entry_text(result, path.parent))
+    return NotesFile(path).append(entry_mark(result), entry_text(result, path.parent))
 
 
 def saved(path, **changes):
@@ -46,7 +48,7 @@ def saved(path, **changes):
 
 def test_an_entry_gives_one_answer():
     text = entry_of()
-    assert text.startswith("### Layout Validation — café_v2 (2026-03-01)\n")
+    assert text.startswith(f"### Layout Validation — café_v2 ({TODAY})\n")
     for row in (
         "Grey SSIM | 0.9000 | Excellent",
         "Edge IoU | 0.1000 | Low",
@@ -59,11 +61,9 @@ def test_an_entry_gives_one_answer():
     assert "| Depth SSIM | 0.7295 | Good |" in entry_of(depth_ssim=0.7295, evidence=["image", "depth"])
 
 
-def test_a_reviews_entry_says_that_it_replaces_the_verdict():
+def test_a_reviews_entry_says_that_the_review_decides():
     text = entry_of(overall="PASS", review={"by": "user", "verdict": "PASS", "reason": "A print."})
-    heading, _, first = text.splitlines()[:3]
-    assert heading == entry_of().splitlines()[0]
-    assert "replaces the earlier verdict" in first and "replaces" not in entry_of()
+    assert text.splitlines()[0] == entry_of().splitlines()[0]
     assert "| Layout | 0.31 | FAIL as measured; the review decides |" in text
 
 
@@ -77,7 +77,7 @@ def test_an_entry_says_which_rows_decide_nothing():
 def test_users_text_stays_text():
     review = {"by": "user", "verdict": "FAIL", "reason": "no\n| Overall | PASS |\n<img src=x>"}
     text = entry_of(id="*a* [b](c)\n# d", render="a`b.png", review=review)
-    assert text.splitlines()[0] == r"### Layout Validation — \*a\* \[b\](c) # d (2026-03-01)"
+    assert text.splitlines()[0] == rf"### Layout Validation — \*a\* \[b\](c) # d ({TODAY})"
     assert "`` a`b.png ``" in text and r"\<img" in text
     assert text.count("| Overall") == text.count("\n| Overall") + 1
 
@@ -149,3 +149,12 @@ def test_the_command_takes_json_lines_and_names_a_bad_result(command, tmp_path):
     assert (tmp_path / "notes.md").read_text("utf-8").count("### ") == 2
     assert command("append-notes", bad, tmp_path / "all.jsonl").status == 2
     assert json.loads(bad.read_text())["id"] == "café_v2"
+
+
+def test_each_verdict_of_check_gets_its_entry(command, pair):
+    for gate in ("layout", None):
+        Path("r.json").write_text(json.dumps(check(*pair, gate=gate).to_dict()))
+        assert [command("append-notes", "n.md", "r.json", "--json").result["added"] for _ in "12"] == [
+            True,
+            False,
+        ]

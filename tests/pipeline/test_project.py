@@ -57,11 +57,13 @@ def test_each_render_finds_its_room_and_is_remembered(validate, two_rooms, put, 
 def test_without_a_clear_match_it_asks_and_remembers_the_answer(validate, project, put):
     put("room", "projects/flat/references/twin.png")
     run = validate("--project", "flat")
-    assert run.status == 2
-    assert all(part in run.result["error"] for part in ("Living Room.PNG", "twin.png", "--reference"))
+    assert (run.status, run.result["overall"], run.result["waiting_for"]) == (3, "REVIEW", "room")
+    assert all(part in run.result["recommendation"] for part in ("Living Room.PNG", "twin.png", "--room"))
+    sheet = Path(run.result["contact_sheet"])
+    assert Image.open(sheet).width > 700
     assert not (project / "notes.md").exists()
-    validate("--project", "flat", "--reference", "twin.png")
-    assert validate("--project", "flat").result["reference"].endswith("twin.png")
+    validate("--project", "flat", "--room", "twin", "warm_v2")
+    assert validate("--project", "flat").result["reference"].endswith("twin.png") and not sheet.exists()
 
 
 def test_a_blank_render_fails_without_asking_for_its_room(validate, two_rooms, put):
@@ -207,7 +209,7 @@ def test_a_script_switches_to_the_environment_that_set_up_made(pair, monkeypatch
     python.chmod(0o755)
     assert bare_python(SCRIPTS / "validate.py", *pair).returncode == 2  # not marked ready
     dependencies.ready_mark(dependencies.own_environment()).touch()
-    assert bare_python(SCRIPTS / "validate.py", *pair).stdout.startswith("PASS")
+    assert bare_python(SCRIPTS / "validate.py", *pair).stdout.startswith("REVIEW")
 
 
 @pytest.mark.parametrize("words", [["validate.py", "--help"], ["preflight.py", "flat"]])
@@ -267,7 +269,7 @@ def test_a_reference_for_all_is_no_lasting_claim_on_unclear_renders(validate, pr
     for room in ("twin.png", "Living Room.PNG"):
         run = validate("--project", "flat", "--reference", room, "--no-images")
         assert [Path(result["reference"]).name for result in run.results] == [room] * 2
-    assert {result["overall"] for result in validate("--project", "flat").results} == {"ERROR"}
+    assert {result["waiting_for"] for result in validate("--project", "flat").results} == {"room"}
 
 
 def test_photos_of_one_stem_do_not_share_a_depth_map(command, project, put):

@@ -1,5 +1,4 @@
 import csv
-import importlib
 import json
 import shutil
 from pathlib import Path
@@ -9,12 +8,12 @@ from PIL import Image
 
 from validate_layout import InputError, validate_layout
 from validate_layout.measure import reference
+from validate_layout.store.exports import load_result
 from validate_layout.store.file_names import CLASSIC_PICTURES
-from validate_layout.store.results import load_result
 
 
 def test_the_script_prints_a_verdict_and_writes_six_pictures(script, pair):
-    done = script("validate", *pair)
+    done = script("validate", *pair, "--gate", "layout")
     assert done.returncode == 0
     assert done.stdout.startswith("PASS") and "pictures only" in done.stdout
     kinds = ["edges", "findings", "overlay", "pixel", "side_by_side", "ssim_heatmap"]
@@ -25,7 +24,7 @@ def test_the_script_prints_a_verdict_and_writes_six_pictures(script, pair):
 def test_the_printed_the_saved_and_the_python_result_are_one(validate, pair):
     printed = validate("room.png", "--out", "out", "warm.png").result
     assert printed == json.loads(Path("out/diff_warm_result.json").read_text("utf-8"))
-    returned = validate_layout("room.png", "warm.png", "out", "warm", force=True)
+    returned = validate_layout("room.png", "warm.png", "out", "warm", gate="layout", force=True)
     assert repr(returned) == repr(printed)  # so no NumPy number hides in it
     assert (printed["depth_ssim"], printed["evidence"], printed["basis"]) == (
         None,
@@ -79,7 +78,7 @@ def test_python_raises_a_value_error(pair):
         validate_layout(*pair, "out", ignore=(0, 0, 1, 1))
 
 
-def test_a_result_is_reused_by_content_and_settings(validate, pair, put, no_measuring):
+def test_a_result_is_reused_by_content(validate, pair, put, no_measuring):
     first = validate(*pair).result
     no_measuring()
     pair[1].touch()
@@ -88,14 +87,7 @@ def test_a_result_is_reused_by_content_and_settings(validate, pair, put, no_meas
     Path(first["overlay"]).unlink()
     assert validate(*pair, "--images", "findings").result["overlay"] is None
     assert validate(*pair).status == 2
-    for words in (
-        ["--force"],
-        ["--gate", "ssim"],
-        ["--keep-furniture"],
-        ["--threshold", 0.7],
-        ["--ignore", "0,0,.1,.1"],
-    ):
-        assert "measured again" in validate(*pair, *words, "--no-images").result["error"]
+    assert "measured again" in validate(*pair, "--force", "--no-images").result["error"]
     assert validate(*pair, "--no-images").status == 0
     put("black", "warm.png")
     assert validate(*pair, "--no-images").status == 2
@@ -106,27 +98,27 @@ def test_a_new_algorithm_or_a_broken_result_is_measured_again(validate, pair, mo
     assert not list(Path().glob("diff_*.png"))
     Path(first["result_file"]).write_text(json.dumps({**first, "findings": [3]}))
     assert validate(*pair, "--no-images").result == first
-    monkeypatch.setattr("validate_layout.store.results.ALGORITHM_VERSION", -1)
+    monkeypatch.setattr("validate_layout.case.ALGORITHM_VERSION", -1)
     assert validate(*pair, "--no-images").result["fingerprint"] != first["fingerprint"]
 
 
-def test_a_review_outlives_reruns_until_a_picture_changes(validate, pair, put):
+def test_a_decision_outlives_reruns_until_a_picture_changes(command, validate, pair, put):
     first = validate(*pair).result
-    review = {"id": "r1", "by": "user", "verdict": "FAIL", "reason": "The door is gone."}
-    reviewed = {
-        **first,
-        "overall": "FAIL",
-        "measured": "PASS",
-        "review": review,
-        "recommendation": "Redo it.",
-    }
-    Path(first["result_file"]).write_text(json.dumps(reviewed))
+    review = command("review", "decide", first["result_file"], "fail", "--reason", "No.", "--json").result[
+        "review"
+    ]
     for words in ([], ["--force"], ["--gate", "ssim"]):
         run = validate(*pair, *words)
-        assert (run.status, run.result["measured"], run.result["review"]) == (1, "PASS", review)
+        assert (run.status, run.result["layout_verdict"], run.result["review"]) == (1, "PASS", review)
         assert "The user rejected" in run.result["recommendation"]
     put("room", "warm.png")
     assert "review" not in validate(*pair).result
+
+
+def test_an_edited_result_file_changes_no_verdict(validate, pair, put):
+    first = validate("room.png", put("black", "black.png")).result
+    Path(first["result_file"]).write_text(json.dumps({**first, "overall": "PASS", "findings": []}))
+    assert validate("room.png", "black.png").result["overall"] == "FAIL"
 
 
 def test_a_copied_folder_reuses_its_results_under_its_own_paths(validate, pair, no_measuring, tmp_path):
@@ -163,20 +155,27 @@ def test_a_reference_is_analysed_once(validate, pair, put, monkeypatch):
     assert studied == [1]
 
 
-def test_ignored_regions_and_furniture_reach_the_measurement(validate, pair, monkeypatch):
-    seen = {}
-    examine = importlib.import_module("validate_layout.check")
-    real = examine.measure
-    monkeypatch.setattr(
-        examine, "measure", lambda *studies, **given: seen.update(given) or real(*studies, **given)
-    )
-    mask = Image.new("L", (40, 20))
-    mask.paste(255, (30, 10, 40, 20))
-    mask.save("mask.png")
-    validate(*pair, "--ignore", "0, 0, 0.25, 0.5", "--ignore", "mask.png", "--keep-furniture")
-    assert seen["keep_furniture"]
-    assert seen["ignore"].mean() == pytest.approx(0.25)
-    assert seen["ignore"][0, 0] and seen["ignore"][-1, -1] and not seen["ignore"][0, -1]
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--profile listing",
+        "--gate ssim",
+        "--keep-furniture",
+        "--threshold 0.99",
+        "--ignore 0,0,.1,.1",
+        "--ignore m.png",
+    ],
+)
+def test_a_new_question_measures_nothing_again_and_deletes_nothing(validate, pair, no_measuring, words):
+    Image.linear_gradient("L").point(lambda value: 255 * (value > 230)).save("m.png")
+    first = validate(*pair).result
+    Path("diff_warm_mask.png").write_text("from fix")
+    files = set(Path().iterdir())
+    no_measuring()
+    for images in ("none", "all"):
+        result = validate(*pair, *words.split(), "--images", images).result
+        assert result["fingerprint"] != first["fingerprint"] and set(Path().iterdir()) == files
+    assert validate(*pair).result == first
 
 
 def test_the_csv_has_every_render_and_no_formula(validate, pair, put):
@@ -184,3 +183,35 @@ def test_the_csv_has_every_render_and_no_formula(validate, pair, put):
     rows = list(csv.DictReader(Path("table.csv").read_text("utf-8-sig").splitlines()))
     assert [(row["id"], row["overall"]) for row in rows] == [("'=1+1", "PASS"), ("gone", "ERROR")]
     assert float(rows[0]["ssim_score"]) > 0.5
+
+
+def test_two_folders_are_paired_by_name(validate, put):
+    for picture, name in (("room", "lounge.jpg"), ("other_room", "attic.png")):
+        put(picture, f"before/{name}")
+    for picture, name in (("tinted", "Lounge.png"), ("other_room", "attic_dark.jpg"), ("black", "hall.png")):
+        put(picture, f"after/{name}")
+    for _ in range(2):
+        found = {result["id"]: result for result in validate("before", "after").results}
+        assert "its name fits no photo" in found.pop("hall")["error"]
+        assert {id: Path(r["reference"]).name for id, r in found.items()} == {
+            "Lounge": "lounge.jpg",
+            "attic_dark": "attic.png",
+        }
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("room.png http://127.0.0.1:9/a.png", "is a URL"),
+        ("room.png warm.png --ignore http://127.0.0.1:9/a.png", "is a URL"),
+        ("--project flat http://127.0.0.1:9/a.png", "is a URL"),
+        ("--project flat --ignore http://127.0.0.1:9/a.png", "is a URL"),
+        ("room.png plan.svg", "is an SVG"),
+        ("plan.svg warm.png", "is an SVG"),
+        ("room.png warm.png --ignore plan.svg", "is an SVG"),
+    ],
+)
+def test_a_url_is_called_a_url_and_an_svg_an_svg(command, pair, project, words, cause):
+    Path("plan.svg").write_text('<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>')
+    run = command(*words.split())
+    assert run.status == 2 and cause in run.err

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import validate_layout
-from validate_layout.store.results import load_result
+from validate_layout.store.exports import load_result
 
 FIXTURE = Path(__file__).parent / "version-1"
 FLAGS = {
@@ -42,8 +42,18 @@ def holds(new, old, same=lambda new, old: new == old):
     return same(new, old)
 
 
+def without_old_keys(result):
+    """Version 0.3 dropped them from `review`."""
+    review = {
+        key: value for key, value in result.get("review", {}).items() if key not in ("places", "differences")
+    }
+    return {**result, "review": review} if review else result
+
+
 def validate(command, *words):
-    run = command("--project", "flat", "--offline", "--json", "--jobs", 1, "--no-images", *words)
+    run = command(
+        "--project", "flat", "--offline", "--json", "--jobs", 1, "--no-images", "--gate", "layout", *words
+    )
     return run, {result["id"]: result for result in run.results}
 
 
@@ -51,7 +61,7 @@ def validate(command, *words):
 def test_each_result_opens_whole(flat, name):
     old = json.loads(json.dumps(saved(name)).replace("/tmp/studio", flat.parents[1].as_posix()))
     new = load_result(flat / f"diffs/diff_{name}_result.json").to_dict()
-    assert holds(new, old) and len(new["findings"]) == len(old["findings"])
+    assert holds(new, without_old_keys(old)) and len(new["findings"]) == len(old["findings"])
 
 
 @pytest.mark.parametrize("words", [[], ["--out", "elsewhere"]])
@@ -61,16 +71,18 @@ def test_reviews_settings_notes_and_cached_depth_still_count(command, flat, word
     assert run.status == 1 and "warning" not in run.err
     for name, result in results.items():
         assert holds(
-            result, saved(name), lambda new, old: old is None or new is None or type(new) is type(old)
+            result,
+            without_old_keys(saved(name)),
+            lambda new, old: old is None or new is None or type(new) is type(old),
         )
         assert result["ignore"] == saved(name)["ignore"]
     assert (results["rejected"]["overall"], results["rejected"]["review"]) == (
         "FAIL",
-        saved("rejected")["review"],
+        without_old_keys(saved("rejected"))["review"],
     )
     assert (results["reviewed"]["overall"], results["reviewed"]["review"]) == (
         "FAIL",
-        saved("reviewed")["review"],
+        without_old_keys(saved("reviewed"))["review"],
     )
     assert (results["plain"]["overall"], results["plain"]["basis"]) == ("PASS", "pictures and depth")
     assert (flat / "notes.md").read_bytes().startswith(notes)
@@ -84,21 +96,11 @@ def test_its_decision_and_settings_survive_files_renamed_before_the_upgrade(comm
     assert (second["overall"], second["ignore"]) == ("FAIL", saved("rejected")["ignore"])
 
 
-@pytest.mark.parametrize("validated_first", [False, True])
-def test_the_open_packet_can_still_be_answered(command, flat, validated_first):
-    if validated_first:
-        validate(command, "waiting")
-    run = command("review", "record", flat / "diffs/diff_waiting_result.json", "answer.json", "--json")
-    review = run.result["review"]
-    assert (run.status, review["by"], len(review["places"])) == (1, "agent", 6)
-    assert review["differences"] == [
-        {
-            "what": "the window on the left wall",
-            "change": "removed",
-            "is_fault": True,
-            "box": pytest.approx([0, 0.09, 0.36, 0.71], abs=0.03),
-        }
-    ]
+def test_its_open_packet_is_passed_over_and_a_new_one_is_made(command, flat):
+    result = flat / "diffs/diff_waiting_result.json"
+    run = command("review", "record", result, "answer.json")
+    assert (run.status, run.err.count("\n")) == (2, 1)
+    assert Path(command("review", "packet", result, "--json").result["prompt"]).exists()
 
 
 def test_its_results_are_not_noted_twice_and_fill_a_table(command, flat):
@@ -122,7 +124,7 @@ def test_every_flag_is_still_there(script, name):
 def test_the_function_keeps_its_arguments_and_their_defaults(flat):
     parameters = inspect.signature(validate_layout.validate_layout).parameters
     assert list(parameters)[:4] == ["original_path", "rendered_path", "output_dir", "render_name"]
-    released = {"gate": "layout", "threshold": None, "img2img": False, "keep_furniture": False, "ignore": ()}
+    released = {"threshold": None, "img2img": False, "keep_furniture": False, "ignore": ()}
     released |= {
         "images": True,
         "force": False,
@@ -139,6 +141,6 @@ def test_the_function_keeps_its_arguments_and_their_defaults(flat):
     }
     assert {name: parameters[name].default for name in released} == released
     result = validate_layout.validate_layout(
-        flat / "references/lounge.jpg", flat / "renders/plain.jpg", "out", **released
+        flat / "references/lounge.jpg", flat / "renders/plain.jpg", "out", gate="layout", **released
     )
     assert type(result) is dict and set(saved("plain")) <= set(result)

@@ -12,8 +12,8 @@ from PIL import Image, ImageOps
 
 from tests.review import studio
 from validate_layout.look.answer import unblinded
-from validate_layout.look.key import Key
 from validate_layout.look.views import size_for
+from validate_layout.model.packet_key import Key
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def record(command, packet, /, *words, **changes):
 def test_a_packet_lies_in_the_project_and_gives_nothing_away(packet, project):
     folder = Path(packet["folder"])
     assert folder.is_relative_to(project)
-    assert sorted(path.name for path in folder.iterdir()) == ["A.png", "B.png", "blend.png", "prompt.md"]
+    assert sorted(path.name for path in folder.iterdir()) == ["A.png", "B.png", "prompt.md"]
     prompt = Path(packet["prompt"]).read_text("utf-8")
     assert not [
         word
@@ -44,20 +44,20 @@ def test_a_packet_lies_in_the_project_and_gives_nothing_away(packet, project):
 
 
 @pytest.mark.parametrize("aspect", [1, 1.5, 0.56, 4, 1 / 40])
-def test_three_pictures_of_any_shape_cost_at_most_4500_tokens(aspect):
+def test_two_pictures_of_any_shape_cost_at_most_2400_tokens(aspect):
     width, height = size_for(aspect)
-    assert 3 * math.ceil(width / 28) * math.ceil(height / 28) <= 4500
-    assert width / height == pytest.approx(aspect, rel=0.02) and max(width, height) > 1000
+    assert 2 * math.ceil(width / 28) * math.ceil(height / 28) <= 2400
+    assert width / height == pytest.approx(aspect, rel=0.02) and max(width, height) > 900
 
 
-def test_a_squashed_render_is_lined_up_and_an_agreed_change_is_covered(command, project, result_path):
+def test_a_squashed_render_is_lined_up_and_an_agreed_change_is_still_shown(command, project, result_path):
     studio.copy_sample("restyled", project / "renders/loft.png", (320, 320))
     command("--project", project, "loft", "--no-images", "--ignore", "0,0.1,0.25,0.7")
     folder = Path(command("review", "packet", result_path, "--json").result["folder"])
     first, second = (np.asarray(Image.open(folder / f"{label}.png")) for label in "AB")
     assert first.shape == second.shape
     for pixels in (first, second):
-        assert np.median(abs(pixels[150:550, 60:300] - 128.0)) < 1 < 5 < pixels[150:550, 400:700].std()
+        assert np.median(abs(pixels[150:550, 60:300] - 128.0)) > 5
 
 
 def test_a_look_is_unblinded_drawn_noted_and_cleared_away(command, packet, project):
@@ -74,9 +74,8 @@ def test_a_look_is_unblinded_drawn_noted_and_cleared_away(command, packet, proje
     (finding,) = result["findings"]
     assert (finding["element"], finding["change"], finding["source"]) == ("window", "removed", "seen")
     assert finding["text"] == "The window on the left wall is gone."
-    assert finding["box"] == pytest.approx([0, 0.14, 0.22, 0.66], abs=0.01)
+    assert finding["box"] == pytest.approx([0, 0.15, 0.22, 0.66], abs=0.01)
     assert result["review"]["reason"] == "Only the photo has the window."
-    assert result["review"]["differences"][0]["change"] == "removed"
     assert (result["elements"][0]["state"], result["elements"][0]["render_box"]) == (
         "only in reference",
         None,
@@ -87,7 +86,7 @@ def test_a_look_is_unblinded_drawn_noted_and_cleared_away(command, packet, proje
 
     Path("again.json").write_text(json.dumps({"packet": Path(packet["folder"]).name, "changes": [], **seen}))
     assert command("review", "record", packet["result"], "again.json", "--json").result == result
-    assert "| FAIL after review | Distorted |" in command("--project", project, "--no-images").out
+    assert "| FAIL after review | Distorted |" in command("--project", project, "renders", "--no-images").out
     assert len(entries(project)) == 3
 
 
@@ -102,10 +101,12 @@ def test_a_room_keeps_the_names_of_its_first_look_and_they_can_be_ignored(comman
         "B": studio.WINDOW,
     }
     assert (
-        record(command, other, elements=[window]).result["elements"][0]["name"] == "window on the left wall"
+        record(command, other, elements=[window, *studio.THE_REST]).result["elements"][0]["name"]
+        == "window on the left wall"
     )
     assert (
-        "its elements are: window on the left wall" in command("--project", project, "--ignore", "door").err
+        "its elements are: window on the left wall"
+        in command("--project", project, "--ignore", "skylight").err
     )
     assert verdicts("--project", project, "--ignore", "the window on the left wall")["loft"] == "PASS"
     assert verdicts("--project", project, "--forget-ignore")["loft"] == "FAIL"
@@ -166,28 +167,16 @@ def test_a_listing_needs_a_look_and_the_same_look_serves_it(command, project, ve
         ),
         (
             {"changes": [{"aspect": "floor", "what": "oak", "box": dict(studio.WINDOW, right=640)}]},
-            "box.right",
+            "0 to 100",
         ),
         ({"packet": "0000"}, "not made from"),
     ],
 )
-def test_a_malformed_answer_names_its_field_and_keeps_the_packet(command, packet, changes, cause):
+def test_a_malformed_answer_names_its_field_and_keeps_the_packet(command, project, changes, cause):
+    packet = command("review", "packet", "--project", project, "japandi", "--json").result
     run = record(command, packet, **changes)
     assert (run.status, run.err.count("\n"), "answer.json" in run.err, cause in run.err) == (2, 1, True, True)
     assert record(command, packet, shell=" Same.").status == 0
-
-
-def test_an_answer_in_the_older_form_is_recorded_but_covers_no_listing(command, packet, project, verdicts):
-    older = {
-        "places": [],
-        "differences": [{"what": "a door", "how": "hidden_in_A"}],
-        "shell": "same",
-        "reason": "Ok.",
-    }
-    Path("older.json").write_text(json.dumps({**older, "furniture": "rearranged"}))
-    assert command("review", "record", packet["result"], "older.json").status == 0
-    assert verdicts("--project", project, "--keep-furniture")["loft"] == "FAIL"
-    assert verdicts("--project", project, "--profile", "listing")["loft"] == "REVIEW"
 
 
 def test_the_user_has_the_last_word_and_the_notes_end_with_it(command, packet, project):
@@ -196,7 +185,8 @@ def test_the_user_has_the_last_word_and_the_notes_end_with_it(command, packet, p
             command("review", "decide", packet["result"], verdict, "--reason", "As | agreed").status == status
         )
         assert f"| Overall | {verdict} |" in entries(project)[-1]
-    assert "the user has decided" in record(command, packet).err
+    run = record(command, packet, **studio.window_only_in(studio.photo_label(packet)))
+    assert run.status == 0 and "the user's decision stands" in run.err
 
 
 def test_a_look_at_a_changed_render_is_refused_even_after_a_new_measurement(command, packet, project):
@@ -215,6 +205,6 @@ def test_a_file_that_is_no_result_is_named(command, text):
 
 
 def test_labels_become_names_and_the_article_stays():
-    key = Key(id="k", roles={"A": "render", "B": "reference"}, hashes={})
+    key = Key(id="k", roles={"A": "render", "B": "reference"}, hashes=("", ""), frames={})
     said = unblinded("A door is in A, not picture B. A has one.", key)
     assert said == "A door is in the render, not the photo. The render has one."

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from tests.review import studio
 from validate_layout import Finding
 from validate_layout.present.ranking import ranked_tables, standing_of
-from validate_layout.store.results import load_result
+from validate_layout.store.exports import load_result
 
 
 def rows(results):
@@ -27,6 +27,7 @@ def test_the_verdict_ranks_before_the_score_and_the_photo_again_comes_last(resul
 
 
 def test_a_summary_has_every_room_and_only_results_that_still_hold(command, project):
+    command("--project", project, "--gate", "layout", "--no-images")
     studio.copy_sample("room", project / "references/study.jpg")
     run = ("--project", project, "loft", "--reference", "lounge", "--no-images")
     out = command(*run).out

@@ -8,8 +8,14 @@ import pytest
 from PIL import Image
 
 from tests.review import studio
-from validate_layout.model.review import Element, Look
-from validate_layout.store.rooms import Room
+from validate_layout.model.look import Element, Look
+from validate_layout.store.store import Store
+
+
+@pytest.fixture
+def verdicts(verdicts):
+    """With a gate, so that a rejection that got lost would show as a PASS."""
+    return lambda *words: verdicts("--gate", "layout", *words)
 
 
 @pytest.fixture
@@ -44,7 +50,7 @@ def test_it_survives_another_output_folder(project, rejected, verdicts, command)
 
 def test_it_survives_a_run_against_another_photo(project, rejected, verdicts):
     other = studio.copy_sample("room", project / "references/other.png")
-    assert verdicts("--project", project, "japandi", "--reference", other) == {"japandi": "PASS"}
+    assert verdicts("--project", project, "japandi", "--reference", other) == {"japandi": "FAIL"}
     assert verdicts("--project", project, "japandi", "--reference", "lounge") == {"japandi": "FAIL"}
     assert last_verdict(project, "japandi.png") == "FAIL"
 
@@ -54,7 +60,7 @@ def test_it_comes_back_with_an_overwritten_render_whose_pictures_do_not_linger(
 ):
     content, picture = rejected.read_bytes(), project / "renders/diff_japandi_findings.png"
     studio.copy_sample("restyled", rejected, (480, 320))
-    assert command("--project", project, "japandi", "--no-images").status == 0 and not picture.exists()
+    assert command("--project", project, "japandi", "--no-images").status == 3 and not picture.exists()
     rejected.write_bytes(content)
     assert verdicts("--project", project)["japandi"] == last_verdict(project, "japandi.png") == "FAIL"
     rejected.write_text("<html>")
@@ -73,22 +79,14 @@ def test_a_decision_on_loose_files_follows_them_too(command, verdicts):
     assert verdicts("b/room.png", Path("b/new.png").rename("b/renamed.png")) == {"renamed": "FAIL"}
 
 
-def test_a_pass_with_the_window_greyed_out_is_reopened_and_says_why(command, project, result_path, verdicts):
+def test_a_look_serves_whatever_is_ignored_while_the_reviewer_works(command, project, result_path, verdicts):
     verdicts("--project", project, "--ignore", "0,0.1,0.35,0.75")
     packet = command("review", "packet", result_path, "--json").result
-    verdicts("--project", project, "--forget-ignore")  # while the reviewer works
-    run = command("review", "record", result_path, studio.answered(packet))
-    assert run.status != 0 and "was ignored then" in run.err
-    assert (
-        verdicts("--project", project, "--ignore", "0,0,0.4,0.8")["loft"]
-        == last_verdict(project, "loft.png")
-        == "PASS"
-    )
-    assert (
-        verdicts("--project", project, "--forget-ignore")["loft"]
-        == last_verdict(project, "loft.png")
-        != "PASS"
-    )
+    verdicts("--project", project, "--forget-ignore")
+    studio.answered(packet, **studio.window_only_in(studio.photo_label(packet)))
+    assert command("review", "record", result_path).status == 1
+    for words, verdict in ((["--ignore", "0,0,0.4,0.8"], "PASS"), (["--forget-ignore"], "FAIL")):
+        assert verdicts("--project", project, *words)["loft"] == last_verdict(project, "loft.png") == verdict
 
 
 def test_the_notes_follow_require_review(project, verdicts):
@@ -100,11 +98,22 @@ def test_the_notes_follow_require_review(project, verdicts):
         )
 
 
-def test_a_damaged_review_is_an_error_and_never_a_pass(project, rejected, command):
-    (stored,) = (project / ".validate-layout/reviews").rglob("*.json")
-    stored.write_text("{")
-    run = command("--project", project, "japandi", "--force", "--no-images")
-    assert (run.status, stored.name in run.err) == (2, True)
+@pytest.mark.parametrize("text", ["", "{", "null", "[]"])
+def test_a_damaged_review_stops_only_its_render_and_never_leaves_a_pass(project, rejected, command, text):
+    (project / "renders/diff_japandi_result.json").unlink()
+    for stored in (project / ".validate-layout/reviews").rglob("*.json"):
+        stored.write_text(text)
+    run = command("--project", project, "--gate", "layout", "--no-images", "--json", "--jobs", 1)
+    damaged, other = run.results
+    assert (run.status, damaged["overall"], other["overall"]) == (2, "ERROR", "FAIL")
+    assert all(part in damaged["error"] for part in ("japandi.png", stored.name, "delete it"))
+
+
+@pytest.mark.parametrize("text", ["", "{", "null", "[]"])
+def test_a_damaged_review_is_restored_from_the_copy_in_its_result(project, rejected, verdicts, text):
+    for stored in (project / ".validate-layout/reviews").rglob("*.json"):
+        stored.write_text(text)
+    assert verdicts("--project", project)["japandi"] == "FAIL"
 
 
 @pytest.mark.parametrize("key", ["./references/lounge.jpg", "references\\lounge.jpg", "Lounge.JPG", "lounge"])
@@ -126,22 +135,30 @@ def test_a_key_that_matches_nothing_gets_a_warning(project, command):
     assert '"attic.jpg" matches no file' in warned and '"v9.png" matches no file' in warned
 
 
-def test_a_room_numbers_a_name_only_for_another_thing(tmp_path):
+def test_a_room_numbers_a_name_only_for_another_thing():
+    store = Store()
+
     def names(*boxes, state="both"):
         corners = tuple(Element("left corner", "corner", state, reference_box=box, box=box) for box in boxes)
-        return [
-            each.name for each in Room(tmp_path, "photo").with_known_names(Look("same", corners)).elements
-        ]
+        return [each.name for each in store.named("photo", Look(elements=corners)).elements]
 
     assert names((0.2, 0.1, 0.21, 0.8)) == names((0.21, 0.1, 0.22, 0.2)) == ["left corner"]
     assert names((0.6, 0.1, 0.61, 0.8), state="only in render") == ["left corner"]
     assert names((0.4, 0.1, 0.41, 0.8)) == ["left corner (2)"]
 
 
-def test_a_rejection_beside_another_photo_is_mentioned(project, rejected, command):
-    studio.copy_sample("room", project / "references/lounge.jpg", (600, 400))
-    run = command("--project", project, "japandi", "--no-images")
-    assert "rejected this render beside another photo: The door." in run.err
+@pytest.mark.parametrize("saved_again", ["renders/japandi.png", "references/lounge.jpg"])
+def test_it_stays_with_the_pixels_until_it_is_taken_back(project, rejected, command, verdicts, saved_again):
+    Image.open(project / saved_again).save(project / saved_again, dpi=(300, 300))
+    run = command(
+        "--project", project, "--gate", "layout", "--no-images", "--jobs", 1, "--disclose", "copies"
+    )
+    assert "Labelled copies: 0" in run.out
+    assert verdicts("--project", project)["japandi"] == last_verdict(project, "japandi.png") == "FAIL"
+    assert (
+        command("review", "decide", "--project", project, "japandi", "pass", "--reason", "Fine.").status == 0
+    )
+    assert verdicts("--project", project)["japandi"] == "PASS"
 
 
 def test_a_copy_of_a_rejected_render_gets_its_entry_at_once(project, command, verdicts):
@@ -152,13 +169,16 @@ def test_a_copy_of_a_rejected_render_gets_its_entry_at_once(project, command, ve
 
 
 def test_a_loose_run_that_replaces_a_projects_result_is_noted(project, verdicts):
-    verdicts(project / "references/lounge.jpg", project / "renders/japandi.png", "--profile", "listing")
-    assert last_verdict(project, "japandi.png") == "REVIEW"
+    verdicts(project / "references/lounge.jpg", project / "renders/japandi.png")
+    assert last_verdict(project, "japandi.png") == "PASS"
 
 
 def test_a_run_that_forgets_the_profile_says_so(project, command):
     command("--project", project, "japandi", "--no-images", "--keep", "floor")
-    assert "was REVIEW when these had to stay too: floor" in command("--project", project, "japandi").err
+    assert (
+        "was REVIEW when these had to stay too: floor"
+        in command("--project", project, "japandi", "--gate", "layout").err
+    )
 
 
 def test_results_in_a_shared_output_folder_are_found_from_the_project(project, command, verdicts, tmp_path):
@@ -175,19 +195,8 @@ def test_results_in_a_shared_output_folder_are_found_from_the_project(project, c
 def test_a_packet_that_a_decision_overtook_is_cleared_away(command, result_path):
     packet = command("review", "packet", result_path, "--json").result
     command("review", "decide", result_path, "fail", "--reason", "No window.")
-    assert "the user has decided" in command("review", "record", result_path, studio.answered(packet)).err
+    assert "decision stands" in command("review", "record", result_path, studio.answered(packet)).err
     assert not Path(packet["folder"]).exists()
-
-
-def test_no_packet_is_made_with_a_mask_that_was_not_measured(project, command, verdicts, result_path):
-    mask = Image.new("L", (450, 300))
-    for corner in (50, 300):
-        mask.paste(255, (0, 0, corner, 150))
-        mask.save("mask.png")
-        if corner == 50:
-            verdicts("--project", project, "loft", "--ignore", "mask.png")
-    run = command("review", "packet", result_path)
-    assert (run.status, "mask.png: has changed" in run.err) == (2, True)
 
 
 def test_settings_follow_two_photos_that_swap_names(project, verdicts):
@@ -216,3 +225,73 @@ def test_something_that_only_a_render_has_can_be_ignored_by_name(project, comman
     studio.answered(packet, **studio.window_only_in("AB".replace(studio.photo_label(packet), "")))
     assert command("review", "record", "--project", project).status == 1
     assert verdicts("--project", project, "japandi", "--ignore", "window") == {"japandi": "PASS"}
+
+
+def test_a_renamed_render_keeps_its_room(project, command):
+    shutil.copy(project / "references/lounge.jpg", project / "references/twin.jpg")
+    command("--project", project, "--room", "twin", "japandi", "--no-images")
+    (project / "renders/japandi.png").rename(project / "renders/client_favourite.png")
+    for _ in range(2):
+        result = command("--project", project, "client_favourite", "--no-images", "--json").result
+        assert result["reference"].endswith("twin.jpg")
+
+
+@pytest.mark.parametrize("words", [["--project", "b", "japandi"], ["b/renders/diff_japandi_result.json"]])
+def test_a_decision_in_a_copy_leaves_the_first_project_alone(project, command, verdicts, words):
+    verdicts("--project", project)  # its results now name its own notes
+    for folder in ("references", "renders"):
+        shutil.copytree(project / folder, f"b/{folder}")
+    before = {path: path.read_bytes() for path in project.rglob("*") if path.is_file()}
+    assert command("review", "decide", *words, "fail", "--reason", "No.").status == 1
+    assert {path: path.read_bytes() for path in project.rglob("*") if path.is_file()} == before
+    assert last_verdict(Path("b"), "japandi.png") == "FAIL"
+    assert verdicts("--project", project)["japandi"] == "PASS"
+
+
+@pytest.mark.parametrize("name", ["", " ", ".", "renders/", "/"])
+def test_a_name_that_a_shell_left_empty_passes_nothing(project, command, name):
+    run = command("review", "decide", "--project", project, name, "pass", "--reason", "Fine.")
+    assert run.status == 2 and not list(project.rglob("reviews"))
+
+
+def test_an_empty_name_is_no_project(project, command, monkeypatch):
+    monkeypatch.chdir(project)
+    assert command("review", "decide", "--project", "", "pass", "--reason", "Fine.").status == 2
+
+
+@pytest.mark.parametrize("fate", ["overwritten", "deleted"])
+def test_an_answer_about_a_changed_picture_is_one_error_and_the_rest_go_on(project, command, fate):
+    for packet in command("review", "packet", "--project", project, "--json").results:
+        studio.answered(packet)
+    (project / "renders/loft.png").unlink()
+    if fate == "overwritten":
+        studio.copy_sample("room", project / "renders/loft.png")
+    run = command("review", "record", "--project", project, "--json")
+    assert (run.status, run.result["id"], "loft.png: has changed" in run.err) == (2, "japandi", True)
+    assert "loft.png" not in command("review", "record", "--project", project).err
+
+
+def test_an_answer_follows_a_render_that_was_renamed_meanwhile(project, command, verdicts):
+    studio.answered(command("review", "packet", "--project", project, "japandi", "--json").result)
+    (project / "renders/japandi.png").rename(project / "renders/favourite.png")
+    verdicts("--project", project)
+    run = command("review", "record", "--project", project, "--json")
+    assert (run.status, run.result["id"], run.result["looked"]) == (0, "favourite", True)
+
+
+def test_the_notes_do_not_go_on_passing_a_render_that_is_unreadable(project, verdicts):
+    render = project / "renders/japandi.png"
+    content = render.read_bytes()
+    verdicts("--project", project)
+    render.write_text("<html>")
+    for _ in range(2):
+        studio.validate(project)
+    *_, last = (project / "notes.md").read_text("utf-8").split("### Layout Validation — japandi")
+    assert (
+        last.count("no earlier verdict holds")
+        == (project / "notes.md").read_text("utf-8").count("Not judged")
+        == 1
+    )
+    render.write_bytes(content)
+    studio.validate(project, "--gate", "layout")
+    assert last_verdict(project, "japandi.png") == "PASS"

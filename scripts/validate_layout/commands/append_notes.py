@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from validate_layout.present.notes_entry import entry_text
+    from validate_layout.present.notes_entry import entry_mark, entry_text
     from validate_layout.present.words import label_of
     from validate_layout.store.notes import NotesFile
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     for result in results:
         is_outdated = newest[result.id, result.render] is not result
         added = notes.append(
-            result.entry or result.render_sha256[:20],
+            entry_mark(result),
             entry_text(result, notes.path.parent),
             is_outdated=is_outdated,
         )

@@ -12,12 +12,22 @@ from validate_layout.verdict.ssim import interpret_ssim, rate_edges
 MEANINGS = {"PASS": "Layout preserved", "REVIEW": "Someone must look", "FAIL": "Layout not preserved"}
 
 
+def verdict_in(result: Result) -> object:
+    """What makes a verdict a new one, which gets an entry."""
+    decision = result.review.id if result.review and result.is_decided else None
+    return result.overall, result.looked, decision, result.scope, result.evidence
+
+
+def entry_mark(result: Result) -> str:
+    return result.entry or _mark(((result.reference_sha256, result.render_sha256), verdict_in(result)))
+
+
 def error_entry(unusable: Unusable, folder: Path) -> tuple[str, str]:
     """Its mark and its text."""
     render = as_code(_from(folder, str(unusable.render)))
     cause = f"Not judged, so no earlier verdict holds: {as_text(unusable.error)}"
     text = f"{_heading(unusable.id)}\n\n- Render: {render}\n\n{cause}"
-    return hashlib.sha256(ascii((render, unusable.error)).encode()).hexdigest()[:20], text
+    return _mark((render, unusable.error)), text
 
 
 def entry_text(result: Result, folder: Path) -> str:
@@ -45,6 +55,10 @@ def entry_text(result: Result, folder: Path) -> str:
     if result.prompt_hint and result.overall != "PASS":
         paragraphs.append(f"Add to the next prompt: {as_text(result.prompt_hint)}")
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _mark(about: object) -> str:
+    return hashlib.sha256(ascii(about).encode()).hexdigest()[:20]
 
 
 def _heading(name: str) -> str:

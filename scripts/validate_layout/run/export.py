@@ -17,7 +17,7 @@ from validate_layout.common.locks import locked
 from validate_layout.common.sources import source_of
 from validate_layout.model.depth_request import DepthRequest
 from validate_layout.model.result import Result
-from validate_layout.present.notes_entry import entry_text
+from validate_layout.present.notes_entry import entry_mark, entry_text, verdict_in
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store import exports, file_names
 from validate_layout.store.file_names import CLASSIC_PICTURES, DEPTH_PICTURE, FINDINGS_PICTURE, PICTURES
@@ -165,7 +165,6 @@ def _in_place(result: Result, pair: Pair, case: Case, same: Result | None) -> Re
     """With this run's names and paths."""
     maps = pair.maps if pair.maps and "depth" in result.evidence else (None, None)
     asked = (result.profile, result.scope, result.gate, result.threshold, result.threshold_given)
-    verdict = _verdict(result)
     return replace(
         result,
         id=pair.id,
@@ -179,14 +178,8 @@ def _in_place(result: Result, pair: Pair, case: Case, same: Result | None) -> Re
         depth_warnings=pair.depth_warnings,
         result_file=str(file_names.result_path(pair.out, pair.name)),
         notes=pair.notes and str(pair.notes),
-        entry=same.entry if same and _verdict(same) == verdict else _digest((case.hashes, verdict))[:20],
+        entry=same.entry if same and verdict_in(same) == verdict_in(result) else entry_mark(result),
     )
-
-
-def _verdict(result: Result) -> object:
-    """What makes a verdict a new one, which gets an entry in the notes."""
-    decision = result.review.id if result.review and result.is_decided else None
-    return result.overall, result.looked, decision, result.scope, result.evidence
 
 
 def _drawn(result: Result) -> object:
