@@ -8,7 +8,7 @@ from PIL import Image
 
 from validate_layout.case import Case
 from validate_layout.common.errors import InputError
-from validate_layout.common.sources import PictureInput, Source, source_of
+from validate_layout.common.sources import PictureInput, origin_of, source_of
 from validate_layout.model.depth_request import DepthRequest, checked_near
 from validate_layout.model.ignore import regions_of
 from validate_layout.model.profile import DEFAULT_PROFILE, Profile
@@ -58,7 +58,7 @@ def check(
     )
     depth = _depth_request(reference_depth, render_depth, checked_near(depth_near))
     pictures = source_of(photo, "the photo"), source_of(render, "the render")
-    eyes = None if reviewer is None else _eyes(reviewer, pictures)
+    eyes = None if reviewer is None else _eyes(reviewer, (photo, render))
     case = Case(*pictures, question, Store(), regions_of(ignore), depth)
     warnings = case.look_with(eyes) if eyes else []
     result = case.result()
@@ -78,9 +78,9 @@ def _depth_request(
     )
 
 
-def _eyes(reviewer: "str | Reviewer", pictures: Sequence[Source]) -> "Eyes":
+def _eyes(reviewer: "str | Reviewer", pictures: Sequence[PictureInput]) -> "Eyes":
     from validate_layout.common.fal import Account
     from validate_layout.look.reviewers import eyes_of
 
-    require_online(None, [picture.path for picture in pictures if picture.path])
+    require_online(None, filter(None, map(origin_of, pictures)))
     return eyes_of(reviewer, Account(tell=lambda _: None))

@@ -71,7 +71,7 @@ def test_an_animation_is_at_best_for_review_whatever_a_look_says(animated):
     Image.open(pictures[animated]).save(data, "WEBP", save_all=True, append_images=[Image.open(GONE)])
     result = check(**pictures | {animated: data}, reviewer=lambda _, prompt, schema: studio.answer_to(prompt))
     assert (result.overall, result.findings[0].kind) == ("REVIEW", "several_frames")
-    assert not result.unedited and f"The {animated} has 2 frames" in result.findings[0].text
+    assert not result.unedited and f"The {animated} has several frames" in result.findings[0].text
 
 
 def test_a_function_can_be_the_reviewer_and_is_asked_twice_at_most():

@@ -293,6 +293,7 @@ def test_whatever_is_not_judged_is_named(validate, project, put):
 
 def test_a_read_only_project_gets_its_verdicts_with_out(validate, project, monkeypatch):
     monkeypatch.setattr(Project, "is_writable", False)  # root may write anywhere
+    (project / ".validate-layout").touch()  # so nothing can be put into it
     before = sorted(project.rglob("*"))
     run = validate("--project", "flat", "--out", "out", "--ignore", "0,0,0.1,0.1")
     assert (run.status, len(run.result["ignore"]), "read-only" in run.err) == (0, 1, True)

@@ -139,7 +139,10 @@ def test_a_room_numbers_a_name_only_for_another_thing():
     store = Store()
 
     def names(*boxes, state="both"):
-        corners = tuple(Element("left corner", "corner", state, reference_box=box, box=box) for box in boxes)
+        corners = tuple(
+            Element("left corner", "corner", state, box if state == "both" else None, box=box)
+            for box in boxes
+        )
         return [each.name for each in store.named("photo", Look(elements=corners)).elements]
 
     assert names((0.2, 0.1, 0.21, 0.8)) == names((0.21, 0.1, 0.22, 0.2)) == ["left corner"]
@@ -224,7 +227,7 @@ def test_something_that_only_a_render_has_can_be_ignored_by_name(project, comman
     packet = command("review", "packet", "--project", project, "japandi", "--json").result
     studio.answered(packet, **studio.window_only_in("AB".replace(studio.photo_label(packet), "")))
     assert command("review", "record", "--project", project).status == 1
-    assert verdicts("--project", project, "japandi", "--ignore", "window") == {"japandi": "PASS"}
+    assert verdicts("--project", project, "japandi", "--ignore", "left window") == {"japandi": "PASS"}
 
 
 def test_a_renamed_render_keeps_its_room(project, command):

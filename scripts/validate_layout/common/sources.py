@@ -103,6 +103,12 @@ def source_of(given: PictureInput, role: str) -> Source:
     raise InputError.about(role, f"{kind} is no picture; {_WHAT_TO_PASS}")
 
 
+def origin_of(given: object) -> Path | None:
+    """The file that a picture is, or that an open file or a Pillow image says it was read from."""
+    names = (given, *(getattr(given, attribute, None) for attribute in ("path", "filename", "name")))
+    return next((absolute(name) for name in names if isinstance(name, str | os.PathLike) and name), None)
+
+
 def is_url(text: str) -> bool:
     return _ADDRESS.match(text) is not None
 

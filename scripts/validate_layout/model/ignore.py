@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import absolute
-from validate_layout.common.sources import Source, source_of
+from validate_layout.common.sources import Source, is_url, source_of
 
 BoxOrMask: TypeAlias = Box | Path
 
@@ -19,6 +19,8 @@ _BOX_LIKE = re.compile(r"[\[(]?[-+\d\s.,;%]+[\])]?")
 def parse_region(text: str) -> BoxOrMask:
     if _BOX_LIKE.fullmatch(text.strip()):
         return checked_box(re.split(r"[\s,;]+", text.strip().strip("[]()").strip()))
+    if is_url(text):
+        raise InputError.about(text[:200], "is a URL, which is not opened; download it, and name the file")
     return absolute(text)
 
 

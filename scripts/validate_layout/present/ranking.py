@@ -1,6 +1,6 @@
 """Renders of one room, best first, and the state of a whole project."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from validate_layout.present.words import as_text, label_of, short_path
 RATINGS = {"PASS": "Good", "REVIEW": "Fair", "FAIL": "Distorted"}
 IDENTICAL_SCORE = 0.95
 MOST_ROWS = 100  # of one room; an overnight batch has its spreadsheet
+BEST_ROWS = 3  # a new render is shown beside these
 COLUMNS = ("Rank", "Render", "Verdict", "Rating", "Layout score", "Depth SSIM", "Grey SSIM", "Main finding")
 
 
@@ -71,11 +72,14 @@ def main_finding(result: Result) -> str:
     return next((finding.text for finding in weighty), "")
 
 
-def ranked_tables(standings: Iterable[Standing]) -> str:
-    """A Markdown table for each room with several renders; empty where there is none."""
+def ranked_tables(standings: Iterable[Standing], new: Container[str | None] | None = None) -> str:
+    """A Markdown table for each room with several renders; empty where there is none.
+
+    Given the renders that are `new`, it lists only those and the room's best.
+    """
     rooms = {room: ranked for room, ranked in _by_room(standings).items() if len(ranked) > 1}
     parts = [
-        f"Renders of {as_text(Path(room).name)}, best first:\n\n{_table(ranked)}"
+        f"Renders of {as_text(Path(room).name)}, best first:\n\n{_table(ranked, new)}"
         for room, ranked in rooms.items()
     ]
     if parts:
@@ -119,11 +123,15 @@ def _best(ranked: Sequence[Standing]) -> str:
     return f"{lead} {best.label} ({best.verdict}) of {len(ranked)}"
 
 
-def _table(ranked: Sequence[Standing]) -> str:
+def _table(ranked: Sequence[Standing], new: Container[str | None] | None) -> str:
     rows = [COLUMNS, ("---",) * len(COLUMNS)]
-    shown = enumerate(ranked[:MOST_ROWS], 1)
+    shown = [
+        (rank, each)
+        for rank, each in enumerate(ranked, 1)
+        if new is None or rank <= BEST_ROWS or each.render in new
+    ][:MOST_ROWS]
     rows += [tuple(map(as_text, (rank, each.label, each.verdict, *each.cells))) for rank, each in shown]
-    rest = f"\n\nAnd {len(ranked) - MOST_ROWS} more; --csv lists all." if len(ranked) > MOST_ROWS else ""
+    rest = f"\n\nAnd {len(ranked) - len(shown)} more; --csv lists all." if len(ranked) > len(shown) else ""
     return "\n".join(f"| {' | '.join(row)} |" for row in rows) + rest
 
 

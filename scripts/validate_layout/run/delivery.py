@@ -40,7 +40,7 @@ class Delivery:
         """With `packets`, a look follows. With `only_new`, a verdict that was told before is only counted."""
         self._packets, self._only_new = packets, only_new
         self._handouts: list[Handout] = []
-        self._rooms_with_news: set[str] = set()
+        self._news: dict[str | None, str | None] = {}  # the rooms of the renders that were told
         self._sheets: set[Path] = set()
         self._account, self._project = account, project
         self._as_json, self._csv, self._report, self._client = as_json, csv, report, client
@@ -101,8 +101,8 @@ class Delivery:
             if self._packets and result.waiting_for and outcome.pair:
                 self._handouts.append(hand_out(outcome.pair, case_of(outcome.pair), result))
             if is_told:
-                self._rooms_with_news.add(result.reference or "")
-            for warning in result.warnings if is_told or self._as_json else ():
+                self._news[result.render] = result.reference
+            for warning in result.warnings if is_told or self._as_json else result.depth_warnings:
                 if warning not in self._warned:
                     self._warned.add(warning)
                     console.warn(warning)
@@ -141,8 +141,10 @@ class Delivery:
 
     def _sum_up(self) -> None:
         # A room is ranked once, when its last verdict is in.
-        rooms = self._rooms_with_news - {handout.result.reference for handout in self._handouts}
-        if tables := ranking.ranked_tables(each for each in self._standings if each.reference in rooms):
+        rooms = set(self._news.values()) - {handout.result.reference for handout in self._handouts}
+        if tables := ranking.ranked_tables(
+            (each for each in self._standings if each.reference in rooms), self._news
+        ):
             self._say(f"\n{tables}\n")
         if self._groups and self._standings:
             self._say(f"\n{self._groups.table()}\n")

@@ -50,9 +50,10 @@ def hand_out(pair: Pair, case: Case, result: Result, *, another: bool = False) -
     key = case.next_key(result.disputed, taken=lambda id: is_another and case.store.key(id) is not None)
     known = case.store.key(key.id)
     if known and (folder := packets.folder_of(known, pair.project)):
-        return Handout(known, folder, result)
-    folder = packets.folder_for(key.id, pair.project)
-    packets.write_packet(case.packet(key), folder)
+        key = known
+    else:
+        folder = packets.folder_for(key.id, pair.project)
+        packets.write_packet(case.packet(key), folder)
     key = replace(key, name=str(pair.render), folder=str(folder))
     case.store.add_key(key)
     return Handout(key, folder, result)

@@ -97,7 +97,7 @@ def _next_step(project: Project, found: dict[str, Any], reference: Path | None) 
     steps = [] if found["HAS_DEPENDENCIES"] else [f"Set up first: {dependencies.install_command()}"]
     steps.append(f"Validate: {command}")
     if len(found["references"]) > 1:
-        steps.append("Each render is matched with its room; where that is unclear, ask and add --reference.")
+        steps.append("If you know which photo a render was made from, add --room PHOTO RENDER.")
     return "\n".join(steps), command
 
 

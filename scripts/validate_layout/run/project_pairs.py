@@ -1,6 +1,7 @@
 """Pairs from a project, each with its room and what that room's settings allow to change."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -97,6 +98,9 @@ def project_pairs(
         from validate_layout.run.likeness import write_contact_sheet
 
         write_contact_sheet(sheet, project.references(), unplaced)
+    elif not named:
+        with suppress(OSError):
+            sheet.unlink()
     for render, room in rooms.items():
         if room.reference is None:
             pairs.append(

@@ -1,7 +1,7 @@
 """The review command's steps over many results. A bad result or answer costs one line, and the rest go on."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -70,6 +70,8 @@ class ReviewSteps:
         return self._finish(done, recording.refused)
 
     def decide(self, named: Sequence[Path], verdict: Literal["PASS", "FAIL"], reason: str) -> int:
+        if self._project and (wide := [path for path in named if _is_all_renders(self._project, path)]):
+            raise InputError.about(wide[0], "is every render; name the ones to decide")
         done = []
         for saved in self._saved(named):
             if named or not changed_picture(saved):
@@ -143,7 +145,7 @@ class ReviewSteps:
         project = self._project or next((Project(Path(r.notes).parent) for r in results if r.notes), None)
         others = current_results(project, rooms, but={r.render for r in results}) if project and rooms else []
         ranked = [result for result in (*results, *others) if result.reference in rooms]
-        if tables := ranking.ranked_tables(map(ranking.standing_of, ranked)):
+        if tables := ranking.ranked_tables(map(ranking.standing_of, ranked), {r.render for r in results}):
             print(f"\n{tables}\n")
         for notes in dict.fromkeys(
             result.notes for result in results if result.notes and not result.waiting_for
@@ -168,6 +170,13 @@ class ReviewSteps:
     def _report(self, error: str) -> None:
         self._has_errors = True
         console.tell(f"error: {console.printable(error)}")
+
+
+def _is_all_renders(project: Project, given: Path) -> bool:
+    """As `renders/$NAME` is, where the variable is not set."""
+    with suppress(InputError):
+        return project.renders_folder.is_relative_to(project.find_render(given))
+    return False
 
 
 def _of_render(project: Project, given: Path, saved: Sequence[Result]) -> list[Result]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute, content_hash, natural_key, read_json, write_json
+from validate_layout.common.files import absolute, content_hash, natural_key, read_json, resolved, write_json
 from validate_layout.common.folders import pictures_under
 from validate_layout.store.depth_labels import read_label
 from validate_layout.store.file_names import RESULT_PATTERN, STATE_FOLDER, is_ours
@@ -181,6 +181,8 @@ def all_projects(root: Path | None) -> list[Project]:
 
 def find_project(name: str, root: Path | None = None) -> Project:
     """By its name, in any letter case, or by the path of its folder."""
+    if not name.strip():
+        raise InputError("the project's name is empty; is a shell variable not set?")
     known = all_projects(root)
     exact = [project for project in known if project.name == name]
     alike = exact or [project for project in known if project.name.casefold() == name.casefold()]
@@ -203,9 +205,17 @@ def projects_around(paths: Iterable[Path]) -> list[Project]:
 
 def require_online(project: Project | None, pictures: Iterable[Path]) -> None:
     """Call it before a picture is sent anywhere. A project's setting holds however its files were named."""
-    for each in [*filter(None, [project]), *projects_around(pictures)]:
+    for each in with_a_say(project, pictures):
         if each.settings().values.offline:
             raise InputError.about(each.settings_file, 'has "offline": true, so none of its pictures is sent')
+
+
+def with_a_say(project: Project | None, pictures: Iterable[Path]) -> list[Project]:
+    """All whose settings can keep these pictures offline: any above them, also by way of a link."""
+    folders = {way(path).parent for path in pictures for way in (absolute, resolved)}
+    above = sorted({parent for folder in folders for parent in (folder, *folder.parents)})
+    found = (each for each in map(Project, above) if os.access(each.settings_file, os.F_OK))
+    return [*filter(None, [project]), *found]
 
 
 def project_around(path: Path) -> Project | None:

@@ -5,7 +5,7 @@ All else is derived from these. Looks and decisions are only ever added.
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -65,13 +65,17 @@ class Store:
             measurement.render_sha256,
             measurement.render_pixels,
         )
-        by_file, by_pixels = dict(self._records_under(file, photo)), dict(self._records_under(pixels, photo))
+        (by_file, damaged), (by_pixels, also_damaged) = (self._under(each, photo) for each in (file, pixels))
+        found = by_pixels | by_file
+        for name, error in (also_damaged | damaged).items():
+            if name not in found:  # passing over it could turn a FAIL into a PASS
+                remedy = "Restore that file or, if you can't, delete it and review the render again"
+                raise InputError(f"a saved look or decision is damaged: {error}. {remedy}")
         for name, record in by_file.items():
             # Filed by its pixels too, a rejection outlasts an edit of the render's metadata.
             if isinstance(record, Decision) and name not in by_pixels:
                 with suppress(InputError):
                     self._put_record(f"reviews/{_name_for(pixels)}/{name}", record)
-        found = by_pixels | by_file
         own = f"{_name_for(photo)}/"
         looks = [
             record for name, record in found.items() if isinstance(record, Look) and name.startswith(own)
@@ -82,16 +86,11 @@ class Store:
     def add(self, hashes: tuple[str, str], record: Look | Decision) -> None:
         """`hashes` are the photo's and the render's. A record that is on file, and whole, stays as it is."""
         name = f"reviews/{_name_for(hashes[1])}/{_name_for(hashes[0])}/{_name_for(record.id)}.json"
-        damaged, is_there = [], False
         for shelf in self._shelves:
-            try:
-                is_there |= shelf.get(name) is not None
-            except InputError:
-                damaged.append(shelf)
-        if not is_there:
-            self._put_record(name, record)
-        for shelf in damaged:
-            shelf.put(name, {"schema": RECORD_SCHEMA, **_as_json(record)})
+            with suppress(InputError):
+                released.record_of(shelf.get(name), hashes[0], name)
+                return
+        self._put_record(name, record)
 
     def elements(self, photo: str) -> list[Element]:
         """The room's, as its looks have named them. Empty before its first look."""
@@ -132,18 +131,19 @@ class Store:
         """On the last shelf, which all projects share."""
         return self._shelves[-1].once(f"answers/{name}.json", fetch, again)
 
-    def _records_under(self, render: str, photo: str) -> Iterator[tuple[str, Look | Decision]]:
-        """Each with its name from the photo's folder on."""
+    def _under(self, render: str, photo: str) -> tuple[dict[str, Look | Decision], dict[str, InputError]]:
+        """The records, and what is wrong with any others, by their names from the photo's folder on."""
+        whole, damaged = {}, {}
         for shelf in self._shelves:
             for folder in shelf.names_in(f"reviews/{_name_for(render)}"):
                 its_photo = photo if folder.endswith(_name_for(photo)) else ""
                 for name in (name for name in shelf.names_in(folder) if name.endswith(".json")):
+                    short = name.split("/", 2)[2]
                     try:
-                        record = released.record_of(shelf.get(name), its_photo, shelf.place_of(name))
-                    except InputError as error:  # passing over it could turn a FAIL into a PASS
-                        remedy = "Restore that file or, if you can't, delete it and review the render again"
-                        raise InputError(f"a saved look or decision is damaged: {error}. {remedy}") from None
-                    yield name.split("/", 2)[2], record
+                        whole[short] = released.record_of(shelf.get(name), its_photo, shelf.place_of(name))
+                    except InputError as error:
+                        damaged[short] = error
+        return whole, damaged
 
     def _key(self, name: str) -> Key | None:
         for shelf in self._shelves:

@@ -13,7 +13,7 @@ from validate_layout.common.files import resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.depth.finder import DepthFiles, DepthFinder, DepthWanted
 from validate_layout.run.work import Pair
-from validate_layout.store.project import Project, project_around, projects_around
+from validate_layout.store.project import Project, project_around, projects_around, with_a_say
 
 _FOR_CLUSTER = ".depth"
 
@@ -70,10 +70,11 @@ class PairDepth:
         try:
             projects = [*filter(None, [pair.project]), *projects_around([pair.reference, pair.render])]
             settings = [self._settings(project) for project in projects]
+            is_wanted = self._is_asked_for or (bool(settings) and all(each.fetch_depth for each in settings))
+            offline = self._offline_project(pair) if is_wanted else None
         except InputError as error:
             return Unusable(pair.id, str(error), pair.reference, pair.render)
-        is_wanted = self._is_asked_for or (bool(settings) and all(each.fetch_depth for each in settings))
-        may_fetch = is_wanted and not self._account.offline and not any(each.offline for each in settings)
+        may_fetch = is_wanted and not (offline or self._account.offline)
         if may_fetch and self._account.online:
             self._account.expect(FAL)
         slot = self._slot(pair.reference, pair.project)
@@ -81,7 +82,14 @@ class PairDepth:
         found = (self._fetching if may_fetch else self._at_hand).find(wanted)
         if may_fetch and not (self._account.online or found.render):
             found = replace(found, warnings=(*found.warnings, f"no depth was fetched; {HOW_TO_SET_KEY}."))
+        elif offline and self._is_asked_for and not found.render:
+            why = f'no depth was fetched: {offline.settings_file} has "offline": true'
+            found = replace(found, warnings=(*found.warnings, f"{why}."), why_not=why)
         return self._attached(pair, found)
+
+    def _offline_project(self, pair: Pair) -> Project | None:
+        projects = with_a_say(pair.project, [pair.reference, pair.render])
+        return next((project for project in projects if self._settings(project).offline), None)
 
     def _attached(self, pair: Pair, found: DepthFiles) -> Pair | Unusable:
         if found.reference and found.render:
