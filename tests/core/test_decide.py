@@ -279,6 +279,11 @@ def test_boxes_that_are_all_off_together_are_a_camera_move(zoom, pan):
     assert (result.overall, result.findings) == ("PASS", ())
 
 
+def test_a_lone_element_is_held_against_the_fit():
+    slid = Look(shell="same", elements=(window(to=(0.16, 0.2, 0.36, 0.6)),))
+    assert [place.name for place in verdict(measurement(), slid).disputed] == [window().name]
+
+
 def test_a_change_that_the_fit_absorbed_is_still_disputed():
     stretched = measurement(
         framing=Framing("reframed", 1.25, 0.8), alignment=((1.25, 0, -0.025), (0, 1, 0), (0, 0, 1))

@@ -14,7 +14,9 @@ from validate_layout.model.frames import carried, inverse, shared_view, trusted_
 from validate_layout.model.look import Element
 from validate_layout.model.measurement import Measurement
 
-SOMEWHAT_OFF = 0.08  # of an element's size; it bears out a reviewer who says that it differs
+# Shares of an element's size. Faithful renders redraw an opening up to about a tenth off.
+CLEARLY_OFF = 0.17
+SOMEWHAT_OFF = 0.08  # bears out a reviewer who says that it differs
 
 # How far the shifts of two sides may differ in an honest answer about a kept room, in shares of the picture.
 # Each is a little under a whole number of points, in which boxes are read.
@@ -56,13 +58,22 @@ class Sizes:
     """Of the elements that one look saw in both pictures."""
 
     def __init__(self, elements: Sequence[Element], measurement: Measurement) -> None:
+        self._elements = elements
         self._is_aligned = trusted_alignment(measurement) is not None
         sides = [side for element in elements for side in _sides_of(element, measurement)]
         self._by_axis = [[side for side in sides if side.index % 2 == axis] for axis in (0, 1)]
 
     def out_of_step(self) -> set[str]:
-        """The names of the elements whose boxes disagree with the others' by more than honest ones do."""
-        names = set()
+        """The names of the elements whose edges have moved, or whose boxes disagree with the others'."""
+        names = {
+            element.name
+            for element in self._elements
+            if element.kind not in _SURFACES
+            and element.growth
+            and element.shift
+            and _offset(element, element.growth, element.shift).share >= CLEARLY_OFF
+            and not self._has_moved(element)
+        }
         for sides in self._by_axis:
             if self._is_aligned and len({side.of for side in sides}) == 1:
                 sides = [*sides, _Side("", 0, 0.5, 0.0, 0.0, 0.0)]  # with nothing else, the fit is the room
@@ -72,7 +83,7 @@ class Sizes:
             unwarped = _strays([replace(side, shift=side.unwarped) for side in sides])
             names |= min(_strays(sides), unwarped, key=len)
             # Or most of what was listed may have moved, and the few that stayed seem off.
-            farthest = max(sides, key=lambda side: abs(side.shift) / side.slack)
+            farthest = max((side for side in sides if side.of), key=lambda side: abs(side.shift) / side.slack)
             names |= {farthest.of} if self._is_aligned else set()
         return names
 
