@@ -16,7 +16,7 @@ import zlib
 from pathlib import Path
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff")
-NOT_A_RENDER = r"^diff_|_\d+k_\d{8}_\d{6}\.|upscaled?[_.-]|\.disclosed\.jpg$"
+NOT_A_RENDER = r"^diff_|_\d+k_\d{8}_\d{6}\.|upscaled?[_.-]|\.disclosed(\.original)?\.jpg$"
 NOT_RENDER_FOLDERS = ("videos", "preprocessed", "masks")
 OPT_OUT_FILE = ".no-validate-layout"
 RECENT_SECONDS = 300  # in a folder seen for the first time, anything older was there before

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace as with_fields
 from itertools import count
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -19,7 +19,7 @@ from validate_layout.common.arrays import Pixels
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.sources import Source
-from validate_layout.model.decision import Decision
+from validate_layout.model.decision import Decision, Word
 from validate_layout.model.depth_request import DepthRequest
 from validate_layout.model.finding import Side
 from validate_layout.model.look import Look, Place
@@ -159,7 +159,7 @@ class Case:
 
     def decide(
         self,
-        verdict: Literal["PASS", "FAIL"],
+        verdict: Word,
         reason: str,
         scope: Scope | None = None,
         when: float | None = None,

@@ -128,7 +128,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--csv", type=Path, metavar="FILE", help="also write a table for a spreadsheet")
     add("--report", type=Path, metavar="FILE.html", help="also write a page on which to accept or reject")
     add("--client", action="store_true", help="make that page one to send: no rejects or numbers")
-    add("--disclose", type=Path, metavar="DIR", help='write copies of the renders marked "Virtually staged"')
+    add("--disclose", type=Path, metavar="DIR", help="copy each PASS, labelled; implies --profile listing")
 
     batches = parser.add_argument_group("batches")
     add_jobs_option(batches)
@@ -201,7 +201,7 @@ def _question(args: argparse.Namespace, settings: "Settings | None") -> "Questio
 
     profile, keep = (settings.values.profile, settings.values.keep) if settings else (None, None)
     return question_of(
-        args.profile or profile or DEFAULT_PROFILE,
+        args.profile or profile or ("listing" if args.disclose else DEFAULT_PROFILE),
         [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
         expect=args.expect,
         gate=args.gate,

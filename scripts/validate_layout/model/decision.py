@@ -1,10 +1,19 @@
 """The user's own word on a render, and the file in which the designer's page saves it."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from validate_layout.model.question import Scope
+
+# OPEN takes back all that the user has said of a render, which leaves it to the check again.
+Word: TypeAlias = Literal["PASS", "FAIL", "OPEN"]
+
+NO_REASON = {
+    "PASS": "Accepted on the page, with no reason.",
+    "FAIL": "Rejected on the page, with no reason.",
+    "OPEN": "Taken back on the page.",
+}
 
 
 class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="decision"):
@@ -12,7 +21,7 @@ class Decision(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="decis
     date: str = ""
     time: float = 0.0  # when the user decided, in seconds since 1970
     is_time_guessed: bool = False  # taken from a file that gave its decisions none
-    verdict: Literal["PASS", "FAIL"]
+    verdict: Word
     reason: str = ""
     scope: Scope = Scope()
     photo: tuple[str, ...] = ()  # the hashes of the photo beside which it was made: its file and its pixels

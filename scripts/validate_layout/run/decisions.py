@@ -5,24 +5,19 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
-from validate_layout.model.decision import Decision, DecisionsFile, PageDecision
+from validate_layout.model.decision import NO_REASON, Decision, DecisionsFile, PageDecision, Word
 from validate_layout.model.result import Result
 from validate_layout.run.saved import changed_picture, reopened, saved_results
 from validate_layout.store.exports import earlier_result
 from validate_layout.store.file_names import RESULT_PATTERN
 from validate_layout.store.project import Project, all_projects, project_around
 
-_VERDICTS: dict[str, Literal["PASS", "FAIL"]] = {"PASS": "PASS", "FAIL": "FAIL"}
-_NO_REASON = {
-    "PASS": "Accepted on the page, with no reason.",
-    "FAIL": "Rejected on the page, with no reason.",
-}
+_VERDICTS: dict[str, Word] = {"PASS": "PASS", "FAIL": "FAIL", "OPEN": "OPEN"}
 
 
 def blank_decisions(results: Sequence[Result], project: Project | None) -> DecisionsFile:
@@ -93,13 +88,13 @@ def record(
 ) -> list[Result]:
     """It answers the question that the page asked, and takes its place among the others by its own time."""
     if not (verdict := _VERDICTS.get(decision.verdict.strip().upper())):
-        raise InputError(f"its verdict is {decision.verdict!r}, not PASS or FAIL")
+        raise InputError(f"its verdict is {decision.verdict!r}, not PASS, FAIL or OPEN")
     if not (unchanged := [result for result in results if not changed_picture(result)]):
         raise InputError(
             "not recorded, since it or its photo has changed or gone since the page was made; "
             "validate it again, and decide on a new page"
         )
-    reason = decision.reason.strip() or _NO_REASON[verdict]
+    reason = decision.reason.strip() or NO_REASON[verdict]
     for result in unchanged:
         _, case = reopened(result, project)
         earlier = [each for each in case.result().reviews or () if isinstance(each, Decision)]
@@ -110,7 +105,7 @@ def record(
         ):
             # With no time of its own it gets the file's, which a mere copy changes. That lifts no rejection.
             if (
-                verdict == "PASS"
+                verdict != "FAIL"
                 and earlier
                 and earlier[-1].verdict == "FAIL"
                 and not earlier[-1].is_time_guessed

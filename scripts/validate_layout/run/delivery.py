@@ -82,11 +82,14 @@ class Delivery:
     def _write_copies(self, folder: Path) -> bool:
         from validate_layout.run.disclose import write_copies
 
-        written, problems = write_copies(folder, [each for each in self._whole if isinstance(each, Result)])
-        for problem in problems:
+        results = [each for each in self._whole if isinstance(each, Result)]
+        copies = write_copies(folder, results, self._project)
+        for warning in copies.warnings:
+            console.warn(warning)
+        for problem in copies.problems:
             console.tell(f"error: {console.printable(str(problem))}")
-        self._say(f"Labelled copies: {written} in {console.printable(str(folder))}")
-        return not problems
+        self._say(f"Labelled copies: {len(copies.written)} in {console.printable(str(folder))}")
+        return not copies.problems
 
     def _take(self, outcome: Outcome) -> None:
         for remark in outcome.remarks:

@@ -6,6 +6,7 @@ PREFIX = "diff_"
 RESULT_PATTERN = f"{PREFIX}*_result.json"
 STATE_FOLDER = ".validate-layout"  # in a project: its reviews, its rooms' elements and open packets
 DISCLOSED_ENDING = ".disclosed.jpg"  # of a render's labelled copy
+ORIGINAL_ENDING = ".disclosed.original.jpg"  # of its photo, which is listed right after it
 CONTACT_SHEET = f"{PREFIX}contact_sheet.png"
 FINDINGS_PICTURE, DEPTH_PICTURE = "findings_picture", "depth_picture"
 CLASSIC_PICTURES = {  # a result's key, and the end of the file's name
@@ -48,6 +49,6 @@ def has_our_prefix(path: Path) -> bool:
 def is_ours(path: Path) -> bool:
     """`Diff_lighting.jpg` is a render; `diff_a_edges.png` and `diff_a_result.json` are not."""
     name = path.name.lower()
-    if name.endswith(DISCLOSED_ENDING):
+    if name.endswith((DISCLOSED_ENDING, ORIGINAL_ENDING)):
         return True
     return has_our_prefix(path) and (name.endswith((*_ENDINGS, "_result.json")) or "_result.key-" in name)

@@ -21,15 +21,17 @@ from validate_layout.model.result import SCHEMA
 
 
 class Tie(Struct):
-    """Which room a render is of, and what a client's page says under its name."""
+    """Which room a render is of, and what a client's page says of it."""
 
     reference: str | None = None
+    heading: str | None = None
     caption: str | None = None
     sha256: str | None = None  # a tie that we made holds only for this content; the user's word holds always
     assumed: bool = False  # taken for want of a better one, and put to the test again
 
 
 class RoomSettings(Struct):
+    heading: str | None = None
     ignore: list[list[float | str] | str] = field(default_factory=list)
 
 
@@ -38,6 +40,9 @@ class Values(Struct):
     title: str | None = None
     studio: str | None = None
     logo: str | None = None
+    label: str | None = None  # what a staged picture says of itself
+    label_link: str | None = None  # where its original can be seen
+    label_font: str | None = None
     profile: str | None = None
     keep: list[str] | str | None = None
     fetch_depth: bool | None = None  # None until the user has been asked
@@ -81,9 +86,6 @@ class Settings:
             }
             self._by_content = self.values, ties
         return self._by_content[1]
-
-    def caption_of(self, render: Path) -> str:
-        return (self.values.renders.get(self.key_of(render), Tie()).caption or "").strip()
 
     def remember_ties(
         self, references: Mapping[Path, Path], how: Literal["named", "matched", "assumed"]
@@ -143,7 +145,7 @@ class Settings:
                         lost += [] if found or is_ours else [entry["reference"]]
                         followed += [found] if found else []
                         entry["reference"] = found or entry["reference"]
-                    is_followed = not is_ours or "caption" in entry
+                    is_followed = not is_ours or "caption" in entry or "heading" in entry
                     found = finder.key_for(key) if is_followed else key
                     if found is None and (table == "rooms" or key not in self.values.hashes):
                         lost.append(key)

@@ -158,6 +158,7 @@ def _by_looks(measured: Result, examined: Examined) -> Result:
 
 def _by_user(before: Result, decision: Decision) -> Result:
     """Findings stay only where they agree with the decision. An artifact is always reported."""
+    assert decision.verdict != "OPEN"  # which is never in force
     is_of_weight = before.looked or before.layout_verdict != "PASS"
     findings = before.findings
     if decision.verdict == "PASS" or before.overall == "PASS" or not is_of_weight:

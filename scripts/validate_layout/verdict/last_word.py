@@ -18,12 +18,14 @@ def last_word(
     """The decision in force, or else why the user's PASS is not.
 
     A PASS holds beside its own photo, for what was asked then. A rejection holds beside any photo, until a
-    PASS on a question that is at least as strict takes it back.
+    PASS on a question that is at least as strict takes it back. Nothing from before an OPEN counts.
     """
     photo = {measurement.reference_sha256, measurement.reference_pixels}
     later_passes: list[Decision] = []
     why = None
     for decision in reversed(in_order(decisions)):
+        if decision.verdict == "OPEN":
+            break
         if decision.verdict == "FAIL":
             if all(decision.scope.question.beyond(later.scope) for later in later_passes):
                 return decision, None

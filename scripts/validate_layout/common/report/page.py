@@ -1,6 +1,7 @@
 """Fills a job's template, which extends `frame.html`, and saves the page."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,17 @@ from validate_layout.common import files
 _FOLDERS = re.compile(r"""(?<![^\s"'(])(?:[A-Za-z]:|\.\.|~)?[/\\](?!\s)(?:[^:]*[/\\])?""")
 
 
+@dataclass(frozen=True)
+class Page:
+    html: str
+    warnings: tuple[str, ...] = ()  # of what it lacks, for whoever made it
+
+
 def write_page(path: Path, template: Path, **values: Any) -> None:
+    files.write_text(path, filled(template, **values))
+
+
+def filled(template: Path, **values: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, Path(__file__).parent]),
         autoescape=True,
@@ -19,7 +30,7 @@ def write_page(path: Path, template: Path, **values: Any) -> None:
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    files.write_text(path, environment.get_template(template.name).render(values))
+    return environment.get_template(template.name).render(values)
 
 
 def without_folders(message: str) -> str:

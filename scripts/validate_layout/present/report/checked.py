@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from validate_layout.common.boxes import area
-from validate_layout.model.finding import DAMNING, Finding
+from validate_layout.common.boxes import WHOLE_PICTURE, area, place
+from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 from validate_layout.model.frames import carried, shared_view, trusted_alignment
 from validate_layout.model.look import Look
 from validate_layout.model.result import Result
@@ -24,6 +24,8 @@ ASPECT_WORDS = {
 _SURFACES = ("floor", "walls", "ceiling")
 _OUT_OF_SIGHT = ("hidden in reference", "hidden in render", "out of view")
 _MOSTLY_IN_VIEW = 0.9
+_NO_DIFFERENCE = ("hidden", "blocked", "artifact", "unsure")
+_OF_THE_SHELL = ("structure_", "opening_", "plane_")  # how the kinds begin that measuring can put a place to
 _NUMBERED = re.compile(r" \(\d+\)$")
 
 
@@ -34,34 +36,43 @@ class Checked:
     by: str  # a sentence
     kept: Sequence[str] = ()
     unchanged: str = ""  # a sentence on the aspects that were held
+    differences: Sequence[str] = ()  # sentences
     limits: Sequence[str] = ()  # sentences
 
 
+def is_staged(result: Result) -> bool:
+    """Its reader is then a buyer, and the room is not hers."""
+    return result.profile == "listing"
+
+
 def checked(result: Result, studio: str = "") -> Checked:
-    """For a result that did not fail."""
-    if result.overall != "PASS":
-        return Checked(
-            "To be checked", "doubt", "It is not yet settled whether this keeps your room as it is."
-        )
+    """For a PASS."""
+    photo = "the original photo" if is_staged(result) else "your photo"
     looks = [each for each in result.reviews or () if isinstance(each, Look)] if result.elements else []
     looks = [look for look in looks if look.elements]
     # A designer's PASS clears the result's findings, but makes nothing kept.
-    findings = [f for f in result.overruled or result.findings if f.source == "seen"]
-    kept, unseen, aspects = _seen(result, looks, findings) if looks else ([], [], [])
-    sentences = [_by_whom(looks)] if looks and (kept or aspects or not result.is_decided) else []
+    findings = result.overruled or result.findings
+    seen = [finding for finding in findings if finding.source == "seen"]
+    kept, unseen, aspects = _seen(result, looks, seen) if looks else ([], [], [])
+    sentences = [_by_whom(looks, photo)] if looks and (kept or aspects or not result.is_decided) else []
     if result.is_decided:
         badge, tone = "Approved", "good"
-        sentences.append(f"Approved by {(studio or 'your designer').rstrip('.')}.")
+        someone = "the advertiser" if is_staged(result) else "your designer"
+        sentences.append(f"Approved by {(studio or someone).rstrip('.')}.")
     elif result.looked:
         badge, tone = "Layout kept", "good"
     else:
         badge, tone = "Measured only", "plain"
-        sentences.append("It passed an automatic comparison with your photo. No single part was checked.")
+        sentences.append(f"It passed an automatic comparison with {photo}.")
     unchanged = (
         f"No change was seen in {listed([ASPECT_WORDS[a] for a in aspects], 'or')}." if aspects else ""
     )
-    limits = [*_differences(result, findings), *_limits(result, unseen)]
-    return Checked(badge, tone, " ".join(sentences), kept, unchanged, limits)
+    limits = [*_doubts(result, findings), *_limits(result, unseen, photo)]
+    if not looks:
+        limits.insert(
+            0, f"Walls, windows and doors were not checked one by one, and may differ from {photo}."
+        )
+    return Checked(badge, tone, " ".join(sentences), kept, unchanged, _differences(findings), limits)
 
 
 def _seen(
@@ -79,14 +90,42 @@ def _seen(
     return (kept, unseen, aspects) if is_placed else ([], unseen, [])
 
 
-def _differences(result: Result, findings: Sequence[Finding]) -> list[str]:
-    """What the designer accepted although a look found it changed."""
-    faults = (finding for finding in findings if finding.severity >= DAMNING)
-    names = [
-        f"the {_plain(f.name, result)}" if f.name else ASPECT_WORDS.get(f.element or "", "the layout")
-        for f in faults
-    ]
-    return [f"Not as in your photo: {listed(list(dict.fromkeys(names)))}."] if names else []
+def _differences(findings: Sequence[Finding]) -> list[str]:
+    """All that is known to differ, also where that was allowed: a hob on another wall has its price."""
+    sentences = []
+    for finding in findings:
+        if finding.doubt or finding.kind in _NO_DIFFERENCE:
+            continue
+        if finding.source == "seen":
+            sentences.append(finding.text)
+        elif finding.severity >= DAMNING:
+            sentences.append(f"An automatic comparison found {_measured(finding)}.")
+    return list(dict.fromkeys(sentences))
+
+
+def _measured(finding: Finding) -> str:
+    if finding.kind == "mirrored":
+        return "that this is a mirror image of the room"
+    if finding.box == WHOLE_PICTURE or not finding.kind.startswith(_OF_THE_SHELL):
+        return "that the picture does not match the photo"
+    change = {"removed": "is gone", "added": "is new"}.get(finding.change or "", "has changed")
+    return f"that a window, a door or an edge of a wall {place(finding.box)} {change}"
+
+
+def _doubts(result: Result, findings: Sequence[Finding]) -> list[str]:
+    """What was still in doubt when the designer accepted it."""
+    names = []
+    for finding in findings:
+        is_measured = finding.source == "measured" and finding.kind.startswith(_OF_THE_SHELL)
+        if (
+            finding.doubt
+            or finding.kind == "unsure"
+            or (is_measured and DOUBTFUL <= finding.severity < DAMNING)
+        ):
+            where = "the layout" if finding.box == WHOLE_PICTURE else f"the room {place(finding.box)}"
+            name = finding.name and f"the {_plain(finding.name, result)}"
+            names.append(name or ASPECT_WORDS.get(finding.element or "", where))
+    return [f"The check could not confirm {listed(list(dict.fromkeys(names)), 'or')}."] if names else []
 
 
 def _plain(name: str, result: Result) -> str:
@@ -95,21 +134,21 @@ def _plain(name: str, result: Result) -> str:
     return bare if sum(_NUMBERED.sub("", e.name) == bare for e in result.elements) == 1 else name
 
 
-def _by_whom(looks: Sequence[Look]) -> str:
+def _by_whom(looks: Sequence[Look], photo: str) -> str:
     if all(look.blind is False for look in looks):
-        return "Compared with your photo by the AI assistant that worked on it."
-    return "Compared with your photo by an AI model."
+        return f"Compared with {photo} by the AI assistant that worked on it."
+    return f"Compared with {photo} by an AI model."
 
 
-def _limits(result: Result, unseen: Sequence[str]) -> list[str]:
+def _limits(result: Result, unseen: Sequence[str], photo: str) -> list[str]:
     limits = [f"Out of sight, so not checked: {listed(unseen)}."] if unseen else []
     if result.ignore:
         limits.append("A part of the room was left out of the check, and may differ.")
     if result.framing.kind == "reframed" and result.framing.visible_share < _MOSTLY_IN_VIEW:
-        limits.append("The proposal shows only a part of your photo; the rest was not checked.")
+        limits.append(f"The picture shows only a part of {photo}; the rest was not checked.")
     alignment = trusted_alignment(result)
     if alignment and area(carried(shared_view(alignment), alignment)) < _MOSTLY_IN_VIEW:
-        limits.append("The proposal reaches beyond your photo; that part was not checked.")
+        limits.append(f"The picture reaches beyond {photo}; that part was not checked.")
     free = [
         ASPECT_WORDS[aspect] for aspect in (*_SURFACES, "cabinets", "fixtures") if aspect not in result.keep
     ]

@@ -1,25 +1,19 @@
-"""The page for a client: the proposals, with no rejects, numbers or advice."""
+"""The page for a client or a buyer: the renders that passed, with no numbers or advice."""
 
-import base64
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
-from validate_layout.common.pictures import open_picture
-from validate_layout.common.report.album import fitted
-from validate_layout.common.report.page import write_page
+from validate_layout.common.report.page import Page, filled
 from validate_layout.common.report.viewer import Viewer
 from validate_layout.model.result import Result
-from validate_layout.present.report.checked import Checked, checked
-from validate_layout.present.report.disclosure import LABEL
+from validate_layout.present.report.checked import Checked, checked, is_staged
+from validate_layout.present.report.headings import distinct, telling_words
+from validate_layout.present.report.logo import logo_uri
 from validate_layout.present.report.pictures import Pictures
-from validate_layout.present.report.rooms import Letterhead, as_words, by_room, is_proposal, today
+from validate_layout.present.report.rooms import Letterhead, by_room, how_to_settle, today, why_held_back
 from validate_layout.present.words import label_of
-
-LOGO_SIZE = (720, 240)
 
 
 @dataclass(frozen=True)
@@ -31,80 +25,69 @@ class Proposal:
     is_staged: bool
 
 
-def write_client_page(
-    path: Path, results: Sequence[Result], references: Sequence[Path], letterhead: Letterhead
-) -> None:
-    """`references` are all the rooms that the client may expect. Warns of whatever she won't find."""
-    pictures = Pictures(sum(map(is_proposal, results)), with_findings=False)
-    rooms: list[tuple[str, list[Proposal]]] = []
-    shown: list[Result] = []
+def page(results: Sequence[Result], references: Sequence[Path], letterhead: Letterhead) -> Page:
+    """`references` are all the rooms that the client may expect. It warns of whatever she won't find."""
+    pictures = Pictures(sum(not why_held_back(result) for result in results), with_findings=False)
+    shown: dict[Path, list[tuple[Result, Viewer]]] = {}
+    warnings = []
     for reference, ranked in by_room(results, references).items():
-        proposals = []
-        for result in filter(is_proposal, ranked):
+        for result in ranked:
+            if why := why_held_back(result):
+                warnings += [f"left out {label_of(result)}, since {why}"] if result.overall != "FAIL" else []
+                continue
             try:
-                proposals.append(_proposal(result, pictures.of(result).viewer, letterhead))
-                shown.append(result)
+                viewer = pictures.of(result, letterhead.label if is_staged(result) else None).viewer
+                shown.setdefault(reference, []).append((result, viewer))
             except InputError as error:
-                console.warn(f"{path} leaves out {label_of(result)}: {error}")
-        if proposals:
-            rooms.append((as_words(reference.stem), proposals))
-        else:
-            console.warn(f"{path} has nothing to show for {reference.name}: {_why_empty(ranked)}")
-    _warn_before_sending(path, results, shown)
-    is_listing = bool(shown) and all(result.profile == "listing" for result in shown)
-    write_page(
-        path,
+                warnings.append(f"left out {label_of(result)}: {error}")
+        if reference not in shown:
+            warnings.append(f"nothing to show for {reference.name}")
+    warnings += how_to_settle(results)
+    logo = ""
+    try:
+        logo = logo_uri(letterhead.logo) if letterhead.logo else ""
+    except InputError as error:
+        warnings.append(f"no logo: {error}")
+    names = [letterhead.headings.get(reference) or telling_words(reference.stem) for reference in shown]
+    is_listing = bool(results) and all(map(is_staged, results))
+    html = filled(
         Path(__file__).with_name("client.html"),
         title=letterhead.title_for("virtual staging" if is_listing else "design proposals"),
         studio=letterhead.studio,
-        logo=_logo(letterhead.logo) if letterhead.logo else "",
+        logo=logo,
         date=today(),
-        rooms=rooms,
-        names_rooms=len(rooms) > 1 or bool(letterhead.project),  # a loose photo may be IMG_0412
-        staged=LABEL,
+        rooms=[
+            (name, _proposals(of_room, name, letterhead))
+            for name, of_room in zip(distinct(names, "Room"), shown.values(), strict=True)
+        ],
+        names_rooms=len(shown) > 1 or any(names),
+        is_listing=is_listing,
+        label=letterhead.label,
     )
+    return Page(html, tuple(warnings))
 
 
-def _proposal(result: Result, viewer: Viewer, letterhead: Letterhead) -> Proposal:
-    *folders, name = PurePosixPath(label_of(result)).parts or [""]
-    room = as_words(Path(result.reference or "").stem).casefold()
-    words = [folder for folder in map(as_words, folders) if folder.strip("/") and folder.casefold() != room]
-    return Proposal(
-        ", ".join([*words, as_words(name)]),
-        letterhead.captions.get(result.render, ""),
-        viewer,
-        checked(result, letterhead.studio),
-        is_staged=result.profile == "listing",
-    )
-
-
-def _why_empty(ranked: Sequence[Result]) -> str:
-    if not ranked:
-        return "this run judged no render of it"
-    return "none passed" if all(r.overall == "FAIL" for r in ranked) else "no render of it is a proposal"
-
-
-def _warn_before_sending(path: Path, results: Sequence[Result], shown: Sequence[Result]) -> None:
-    if unedited := [label_of(r) for r in results if r.unedited and r.overall != "FAIL"]:
-        console.warn(f"{path} leaves out renders that are only the photo again: {', '.join(unedited)}")
-    if open_reviews := [label_of(r) for r in shown if r.overall == "REVIEW"]:
-        console.warn(f"{path} shows renders that are still to be reviewed: {', '.join(open_reviews)}")
-    if unseen := [label_of(r) for r in shown if r.overall == "PASS" and not r.review]:
-        console.warn(
-            f"{path} shows renders that passed but that nobody has reviewed: {', '.join(unseen)}. "
-            "Get a second opinion (`review.py packet`) before you send it"
+def _proposals(shown: Sequence[tuple[Result, Viewer]], room: str, letterhead: Letterhead) -> list[Proposal]:
+    renders = [Path(result.render or "") for result, _ in shown]
+    headings = [
+        letterhead.headings.get(render) or _heading(result, room)
+        for render, (result, _) in zip(renders, shown, strict=True)
+    ]
+    names = distinct(headings, "Furnished" if is_staged(shown[0][0]) else "Proposal")
+    return [
+        Proposal(
+            name,
+            letterhead.captions.get(render, ""),
+            viewer,
+            checked(result, letterhead.studio),
+            is_staged(result),
         )
+        for name, render, (result, viewer) in zip(names, renders, shown, strict=True)
+    ]
 
 
-def _logo(path: Path) -> str:
-    """As a data URI. An <img> runs none of an SVG's scripts."""
-    try:
-        if path.suffix.lower() == ".svg":
-            kind, data = "svg+xml", files.read_bytes(path)
-        else:
-            fitted(open_picture(path).convert("RGBA"), *LOGO_SIZE).save(saved := io.BytesIO(), "PNG")
-            kind, data = "png", saved.getvalue()
-    except InputError as error:
-        console.warn(f"the page has no logo: {error}")
-        return ""
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+def _heading(result: Result, room: str) -> str:
+    """From the names of its file and its folders, or else from the tag that says its style."""
+    photo = telling_words(Path(result.reference or "").stem)
+    parts = (telling_words(part, photo or room) for part in PurePosixPath(label_of(result)).parts)
+    return ", ".join(dict.fromkeys(filter(None, parts))) or telling_words(result.tags.get("style", ""))

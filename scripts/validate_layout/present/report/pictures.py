@@ -18,6 +18,7 @@ from validate_layout.measure.align.transform import from_box, project, pulled_ba
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 from validate_layout.model.frames import LEAST_SHARED, shared_view, trusted_alignment
 from validate_layout.model.result import Result
+from validate_layout.present.report.disclosure import Label, labelled
 
 THUMBNAIL = (440, 330)
 UNSEEN_DRIFT = 0.002  # of the picture's side: a pixel or two on a screen
@@ -37,8 +38,8 @@ class Pictures:
         self._album, self._with_findings = Album(renders), with_findings
         self._photo: tuple[str, Image.Image, Picture] | None = None
 
-    def of(self, result: Result) -> Shown:
-        """Raises InputError where a file has changed since it was measured."""
+    def of(self, result: Result, label: Label | None = None) -> Shown:
+        """Raises InputError where a file has changed since it was measured. A label goes on the render."""
         album = self._album
         album.begin_entry(3.75 if self._with_findings else 3)
         if self._photo and self._photo[0] == result.reference_sha256:
@@ -48,11 +49,12 @@ class Pictures:
             self._photo = result.reference_sha256, image, album.add(image)
         _, photo, before = self._photo
         render = _fitted(measured_picture(result, "render"))
-        after = album.add(render)
+        after = album.add(labelled(render, label) if label else render)
         findings = result.findings if self._with_findings else ()
         on_photo = _marks(findings, (finding.reference_box for finding in findings))
         on_render = _marks(findings, (finding.render_box for finding in findings))
-        overlay = self._overlay(result, photo, render, after, findings)
+        # A slider would show the render without its label.
+        overlay = None if label else self._overlay(result, photo, render, after, findings)
         thumbnail = album.add(fitted(render, *THUMBNAIL), weight=0.25) if self._with_findings else None
         return Shown(Viewer(Side(before, on_photo), Side(after, on_render), overlay), thumbnail)
 

@@ -1,7 +1,6 @@
 """What both pages start from: a run's results by room, under the project's name."""
 
 import datetime
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,8 @@ from pathlib import Path
 from validate_layout.common.files import natural_key
 from validate_layout.model.result import Result
 from validate_layout.present.ranking import rank_key
+from validate_layout.present.report.disclosure import Label
+from validate_layout.present.report.headings import as_words
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,9 @@ class Letterhead:
     title: str = ""
     studio: str = ""
     logo: Path | None = None
-    captions: Mapping[str | None, str] = field(default_factory=dict)  # by `Result.render`
+    label: Label = Label()
+    headings: Mapping[Path, str] = field(default_factory=dict)  # of photos and renders
+    captions: Mapping[Path, str] = field(default_factory=dict)
 
     def title_for(self, subject: str) -> str:
         return self.title or (
@@ -35,16 +38,22 @@ def by_room(results: Iterable[Result], references: Iterable[Path] = ()) -> dict[
     return dict(sorted(rooms.items(), key=lambda room: natural_key(str(room[0]))))
 
 
-def is_proposal(result: Result) -> bool:
-    return result.overall != "FAIL" and not result.unedited
+def why_held_back(result: Result) -> str | None:
+    """Only a PASS goes to a client or a buyer: an unchecked render may be of another room altogether."""
+    if result.overall == "FAIL":
+        return "you rejected it" if result.is_decided else "it failed"
+    if result.unedited:
+        return "it is only the photo again"
+    if result.overall == "PASS":
+        return None
+    return "its check is not settled" if result.looked else "nobody has looked at it"
 
 
-def as_words(name: str) -> str:
-    """`modern_c` is "Modern C" and `living-room` is "Living room"; `mid-century_v2` keeps its hyphen."""
-    gaps = r"[_\s]+" if re.search(r"[_\s]", name) else r"(?<!\d)-|-(?!\d)"
-    words = [word.upper() if len(word) == 1 else word for word in re.split(gaps, name) if word]
-    text = " ".join(words) or name
-    return text[:1].upper() + text[1:]
+def how_to_settle(results: Iterable[Result]) -> list[str]:
+    """One line, if any of them may yet pass."""
+    if not any(result.overall == "REVIEW" and not result.unedited for result in results):
+        return []
+    return ["to let a render in, have it looked at (--reviewer NAME), or accept it (--report FILE.html)"]
 
 
 def today() -> str:
