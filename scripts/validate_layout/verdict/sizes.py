@@ -111,9 +111,7 @@ class Sizes:
     def _has_moved(self, element: Element) -> bool:
         """Whether it is off together with the rest of the room."""
         return any(
-            element.name in (names := {side.of for side in sides})
-            and len(names) >= WITNESSES
-            and median(abs(side.shift) / side.slack for side in sides if side.of != element.name) >= 1
+            _is_a_camera_move(sides) and any(s.of == element.name and abs(s.shift) >= s.slack for s in sides)
             for sides in self._by_axis
         )
 
