@@ -48,5 +48,8 @@ def codex():
     yield {"type": "turn.completed", "usage": usage}
 
 
+if words[:2] == ["mcp", "list"]:
+    print(json.dumps([{"name": "notes", "enabled": True}], indent=2))
+    sys.exit()
 for event in claude() if program.name == "claude" else codex():
     print(json.dumps(event))

@@ -51,6 +51,12 @@ def test_the_login_is_used_and_not_a_key_that_happens_to_be_set(calls, monkeypat
     assert key not in calls()[0]["keys"]
 
 
+def test_codex_starts_none_of_the_users_tools(calls):
+    eyes_of("codex", Account()).look({"A": b""}, '"packet": "a"', {})
+    off = {"--config=mcp_servers.notes.enabled=false", "--disable=shell_tool", "--disable=view_image"}
+    assert off <= set(calls()[0]["words"])
+
+
 def test_an_answer_that_claude_code_turns_down_is_ours_to_judge(calls, pair, monkeypatch):
     monkeypatch.setenv("FAKE", "off schema")
     assert check(*pair, reviewer="claude").overall == "PASS" and len(calls()) == 1

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
+from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
 
 if TYPE_CHECKING:  # `--help` needs no library
     from validate_layout.run.review_steps import ReviewSteps
@@ -59,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--reviewer", metavar="NAME", help="the model to test, such as openai-chat:qwen3-vl")
     add("--out", type=Path, metavar="DIR", help="with no reviewer: a work folder for packets and answers")
     add("--pairs", type=Path, metavar="FILE", help="your own labelled pairs, in place of the bundled ones")
+    add("--max-fetches", type=int, default=DEFAULT_MAX_CALLS, metavar="N", help="the most calls to make")
     add("--per-task", type=int, default=8, metavar="N", help="with --out: the most packets for one reviewer")
 
 
@@ -106,6 +108,8 @@ def _test(args: argparse.Namespace) -> int:
     from validate_layout.run.trial import labelled, step
 
     pairs = labelled.read_labelled(args.pairs or labelled.BUNDLED)
+    if args.reviewer is not None:
+        return step.with_reviewer(pairs, args.reviewer, args.max_fetches, as_json=args.json)
     return step.with_packets(pairs, args.out, args.per_task, as_json=args.json)
 
 

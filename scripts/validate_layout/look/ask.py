@@ -48,10 +48,10 @@ def ask(eyes: Eyes, packet: Packet, pictures: dict[Side, Pixels], once: Once) ->
                 fresh.append(look_of(reply))
                 return reply
             except InputError as error:
-                fault = str(error)
+                eyes.on_refusal(fault := str(error))
                 complaint = f"\nAn earlier answer was refused: {fault}. Reply with the JSON form alone.\n"
         raise Refused(
-            f"the model's answer was refused twice: {fault}" + f". {eyes.if_refused}" * bool(eyes.if_refused)
+            f"the model's answer was refused twice: {fault}" + f". {eyes.remedy}" * bool(eyes.remedy)
         )
 
     if not eyes.identity:

@@ -23,7 +23,8 @@ class Reply(Struct, frozen=True, omit_defaults=True):
 class Eyes:
     look: Callable[[Jpegs, str, dict[str, Any]], Reply]  # one call; raises where it could not be made
     identity: str | None = None  # tells its answers from others' in the cache; without one, none is kept
-    if_refused: str = ""  # what the user can check when its answers are refused
+    remedy: str = ""  # what the user can check when its answers are refused
+    on_refusal: Callable[[str], None] = lambda fault: None
 
 
 def in_order(jpegs: Jpegs, prompt: str) -> list[str | bytes]:

@@ -38,6 +38,23 @@ class Program:
 
     def events(self, words: list[str], given: str, folder: str) -> list[dict[str, Any]]:
         """The JSON lines that it prints, when run in `folder` with `given` on standard input."""
+        done, events = self._run(words, given, folder), []
+        for line in done.stdout.splitlines():
+            with suppress(ValueError):
+                events.append(json.loads(line))
+        if events := [event for event in events if isinstance(event, dict)]:
+            return events
+        raise self._did_not_start(done)
+
+    def value(self, words: list[str], folder: str) -> Any:
+        """The one JSON value that it prints."""
+        done = self._run(words, "", folder)
+        try:
+            return json.loads(done.stdout)
+        except ValueError:
+            raise self._did_not_start(done) from None
+
+    def _run(self, words: list[str], given: str, folder: str) -> "subprocess.CompletedProcess[bytes]":
         pipe = subprocess.PIPE
         try:
             process = subprocess.Popen(
@@ -56,15 +73,14 @@ class Program:
         except BaseException:
             _end(process)
             raise
-        events = []
-        for line in out.splitlines():
-            with suppress(ValueError):
-                events.append(json.loads(line))
-        if events := [event for event in events if isinstance(event, dict)]:
-            return events
-        lines = errors.decode(errors="replace").strip().splitlines() or [f"exit status {process.returncode}"]
+        return subprocess.CompletedProcess(words, process.returncode, out, errors)
+
+    def _did_not_start(self, done: "subprocess.CompletedProcess[bytes]") -> CallError:
+        lines = done.stderr.decode(errors="replace").strip().splitlines() or [
+            f"exit status {done.returncode}"
+        ]
         said = next((line for line in lines if line.lower().startswith("error")), lines[-1])
-        raise self.failure(said, lasting=True)
+        return self.failure(said, lasting=True)
 
     def failure(self, said: object, lasting: bool = False) -> CallError:
         keys = (

@@ -41,6 +41,28 @@ class Tried:
     answers: int = 0  # those that were refused included
     had_second_look: bool = False  # or needed one, and could not get it
 
+    @property
+    def profile(self) -> str:
+        """The one by which a reviewer is graded: `redesign`, if the pair has that label."""
+        return next(iter(self.results))
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.results[self.profile].overall
+
+    @property
+    def expected(self) -> Verdict:
+        return self.pair.right[self.profile]
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.results[self.profile].waiting_for == "look"
+
+    @property
+    def is_seen_rightly(self) -> bool:
+        """What measuring fails by itself is no credit to the reviewer."""
+        return self.verdict == self.expected and not self.is_unseen
+
 
 def read_labelled(path: Path) -> list[Labelled]:
     """Those with a sure label. A bad row is an error, since figures without it would mislead."""

@@ -38,10 +38,12 @@ def figures(tried: Sequence[Tried]) -> dict[str, Share]:
     rooms = [each for each in tried if "redesign" in each.results]
     found = {
         "right": _right(rooms, "redesign"),
-        "faults caught": _given(rooms, "FAIL", right="FAIL"),
+        "faults caught by a look": Share.of(
+            each.is_seen_rightly for each in rooms if each.expected == "FAIL"
+        ),
         "changed rooms that PASS": _given(rooms, "PASS", right="FAIL"),
         "false alarms: kept rooms that FAIL": _given(rooms, "FAIL", right="PASS"),
-        "left to REVIEW": Share.of(each.results["redesign"].overall == "REVIEW" for each in rooms),
+        "left to REVIEW": Share.of(each.verdict == "REVIEW" for each in rooms),
         "needed a second look": Share.of(each.had_second_look for each in rooms),
         "answers refused": Share(sum(len(e.refused) for e in tried), sum(each.answers for each in tried)),
         "right as a listing": _right(tried, "listing"),
@@ -57,7 +59,7 @@ def wrong(tried: Sequence[Tried]) -> list[dict[str, str]]:
     found = []
     for each in tried:
         for profile, result in each.results.items():
-            if result.overall != (right := each.pair.right[profile]):
+            if result.overall != (right := each.pair.right[profile]) or each.is_unseen:
                 said = [finding.text for finding in result.findings[:2]] if result.looked else []
                 said += [result.review.reason] if result.review else []
                 if result.waiting_for:
@@ -81,10 +83,11 @@ def as_text(tried: Sequence[Tried]) -> str:
     lines = ["| | count, share (95% interval) |", "|---|---|"]
     lines += ["| {} | {} |".format(name.replace("|", r"\|"), share) for name, share in figures(tried).items()]
     if misses := wrong(tried):
-        lines += ["", "Not right:"]
+        lines += ["", "Missed:"]
     for miss in misses:
         as_listing = " as a listing" * (miss["profile"] == "listing")
-        lines.append(f"{miss['id']}{as_listing}: {miss['overall']}, not {miss['expected']}. {miss['why']}")
+        how = "by measuring alone" if miss["overall"] == miss["expected"] else f"not {miss['expected']}"
+        lines.append(f"{miss['id']}{as_listing}: {miss['overall']}, {how}. {miss['why']}")
     return "\n".join(printable(line).rstrip() for line in lines)
 
 
@@ -95,5 +98,5 @@ def _right(tried: Sequence[Tried], profile: str) -> Share:
 
 def _given(rooms: Sequence[Tried], verdict: str, *, right: str) -> Share:
     """How many got `verdict`, of those that should get `right`."""
-    labelled = (each for each in rooms if each.pair.right["redesign"] == right)
-    return Share.of(each.results["redesign"].overall == verdict for each in labelled)
+    labelled = (each for each in rooms if each.expected == right)
+    return Share.of(each.verdict == verdict for each in labelled)
