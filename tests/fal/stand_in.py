@@ -50,6 +50,7 @@ class StandIn(ThreadingHTTPServer):
         self.fault = None
         self.depth_file = lambda submission: encoded(box_depth())
         self.fill_file = lambda submission: encoded(255 - np.asarray(sent_picture(submission.image_url)))
+        self.edited_file = lambda submission: encoded(np.asarray(sent_picture(submission.image_urls[0])))
         self.vision_reply = lambda submission: ""
         self.hold_until = 0  # jobs stay queued until this many have been submitted
         self.submissions, self.requests = [], []
@@ -157,13 +158,14 @@ class Handler(BaseHTTPRequestHandler):
                 return self.reply(400, {"detail": f"{job.model} is not a valid model ID"})
             usage = {"prompt_tokens": 4000, "completion_tokens": 500, "cost": 0.0049}
             return self.reply(200, {"output": fal.vision_reply(job), "usage": usage})
-        if job.endpoint.endswith("/fill"):
+        if job.endpoint.endswith(("/fill", "/edit")):
             return self.reply(200, {"images": [{"url": f"https://{fal.host}/files/{number}"}]})
         name = "depth_map" if job.endpoint.endswith("/midas") else "image"
         return self.reply(200, {name: {"url": f"https://{fal.host}/files/{number}"}})
 
     def download(self, job):
-        make = self.server.fill_file if job.endpoint.endswith("/fill") else self.server.depth_file
+        makers = {"fill": self.server.fill_file, "edit": self.server.edited_file}
+        make = makers.get(job.endpoint.rpartition("/")[2], self.server.depth_file)
         fault, data = self.server.fault, make(job)
         if fault == "cut off":
             return self.reply(200, data[: len(data) // 2], len(data))
@@ -173,8 +175,9 @@ class Handler(BaseHTTPRequestHandler):
             "half a file": data[: len(data) // 2],
             "error page": NGINX_PAGE,
             "flat": encoded(np.zeros((192, 256), np.uint8)),
-            "photo": base64.b64decode(job.image_url.partition(",")[2]),
         }
+        if fault == "photo":
+            data = base64.b64decode(job.image_url.partition(",")[2])
         return self.reply(200, bodies.get(fault, data))
 
 

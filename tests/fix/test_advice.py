@@ -1,8 +1,9 @@
 import pytest
 
 from validate_layout import Finding, Result
-from validate_layout.model.measurement import Framing
+from validate_layout.model.measurement import IDENTITY, Framing, Measurement
 from validate_layout.verdict.advice import remedy
+from validate_layout.verdict.placing import placed
 
 WINDOW = Finding("structure_lost", (0.1, 0.2, 0.3, 0.6), element="window", change="removed", source="seen")
 CORNER = Finding("structure_moved", (0.5, 0.1, 0.52, 0.8), element="corner", change="moved", source="seen")
@@ -23,6 +24,8 @@ FLOOR = Finding("aspect_changed", (0, 0.7, 1, 1), element="floor", what="oak for
 )
 def test_advice_fits_the_cause_and_the_tool(findings, framing, strength, said, unsaid):
     numbers = {"ssim_score": 0, "edge_iou": 0, "pixels_changed_pct": 0}
-    result = Result(framing=Framing(framing, 1, 1), tags={"control_strength": strength}, **numbers)
-    advice = remedy(findings, result)
+    result = Result(
+        framing=Framing(framing, 1, 1), alignment=IDENTITY, tags={"control_strength": strength}, **numbers
+    )
+    advice = remedy([placed(f, Measurement(framing=result.framing)) for f in findings], result)
     assert all(words in advice for words in said) and unsaid not in advice

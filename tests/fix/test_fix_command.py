@@ -1,14 +1,16 @@
 import json
-import re
+import os
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tests import page_commands
-from tests.fal.stand_in import sent_picture
-from tests.paths import REPOSITORY, SAMPLES
 from tests.review import studio
+from validate_layout import Element
+from validate_layout.fix.prevent import protection
+from validate_layout.model.region import Region
+from validate_layout.run.fix import remedy_of
 
 
 def pixels(path):
@@ -85,44 +87,55 @@ def test_a_mirrored_render_is_never_sent(command, tmp_path, fal):
     assert "Flip the render" in run.result["advice"] and "nothing was sent" in run.err
 
 
-def test_inpainting_is_asked_for_private_and_paid_for_once(command, failed, fal):
-    command("fix", failed)
-    assert fal.requests == []
-    run = command("fix", failed, "--inpaint", "--json")
-    fixed, (job,) = run.result, fal.submissions
-    mask, draft, new = (pixels(fixed[key]) for key in ("mask", "draft", "inpainted"))
-    assert (job.endpoint, job.prompt) == ("fal-ai/flux-pro/v1/fill", fixed["prompt"])
-    assert job.headers["X-Fal-Store-IO"] == "0" and "1 paid call" in run.err
-    assert (np.asarray(sent_picture(job.mask_url)) == mask).all()
-    assert abs(np.asarray(sent_picture(job.image_url), int) - draft).mean() < 4
-    # The stand-in returns the negative of the whole picture.
-    assert (new[mask == 0] == draft[mask == 0]).all() and new[90, 30].max() < 80
-    assert fixed["result"]["made_from"] == {"render": "loft.png", "by": job.endpoint}
+def test_an_edited_mask_is_kept_and_used(command, project, failed):
+    fixed = command("fix", failed, "--json").result
+    mine = np.zeros((300, 450), np.uint8)
+    mine[10:250, :60] = 255
+    Image.fromarray(mine).save(fixed["mask"])
+    run = command("fix", failed)
+    assert (pixels(fixed["mask"]) == mine).all() and (pixels(fixed["alpha_mask"])[..., 3] == 255 - mine).all()
+    assert run.status == 0 and "was edited" in run.err
 
-    assert (
-        command("fix", failed, "--inpaint", "--offline", "--json").result["inpainted"] == fixed["inpainted"]
+    Image.fromarray(mine[:100]).save(fixed["mask"])
+    run = command("fix", failed)
+    assert run.status == 2 and "450x300" in run.err
+    studio.copy_sample("restyled", project / "renders/loft.png")
+    studio.validate(project, "loft", "--no-images")
+    (left,) = project.rglob("*mask*")
+    assert left.name == "diff_old_loft_mask.png" and (pixels(left) == mine[:100]).all()
+
+
+def test_a_draft_is_there_whole_or_not_at_all(command, project, failed, monkeypatch):
+    draft, replace, there = project / "renders/loft_draft.png", os.replace, []
+    monkeypatch.setattr(
+        os, "replace", lambda old, new: (there.append((new, draft.exists())), replace(old, new))
     )
-    assert "1 paid call" in command("fix", failed, "--inpaint", "--seed", "1").err
-    assert [job.seed for job in fal.submissions] == [0, 1]
+    command("fix", failed)
+    assert (draft, False) in there
+    draft.write_bytes(b"")  # as a killed run of 0.2 left it
+    assert command("fix", failed, "--json").result["draft"] == str(draft) and pixels(draft).size
 
 
-@pytest.mark.parametrize(
-    ("fault", "words", "said"),
-    [
-        ("flat", [], "safety filter"),
-        ("error page", [], "fal.ai's reply"),
-        ("no picture", [], "names no picture"),
-        ("stuck", [], "timed out"),
-        (None, ["--max-fetches", "0"], "cap of 0"),
-        (None, ["--offline"], "--offline"),
-    ],
-)
-def test_a_failed_inpainting_keeps_the_draft(command, project, failed, fal, monkeypatch, fault, words, said):
-    fal.fault = fault
-    monkeypatch.setenv("VALIDATE_LAYOUT_FAL_DEADLINE", "0.5" if fault == "stuck" else "90")
-    run = command("fix", failed, "--inpaint", "--json", *words)
-    assert run.status == 2 and said in run.err and run.result["draft"]
-    assert not list(project.rglob("*inpainted*")) and (fault or not fal.requests)
+def test_a_saved_results_remedy_is_had_without_a_file(project, failed, capsys):
+    before = set(project.rglob("*"))
+    remedy = remedy_of(failed)
+    assert (remedy.route, remedy.mask.size, remedy.draft.size) == ("draft", (450, 300), (450, 300))
+    assert set(project.rglob("*")) == before and capsys.readouterr() == ("", "")
+
+
+def test_a_render_that_is_stored_sideways_is_told_of(command, tmp_path, look):
+    studio.copy_sample("room", tmp_path / "room.jpg")
+    (exif := Image.Exif())[0x0112] = 6
+    sideways = np.rot90(pixels(studio.copy_sample("window_gone", tmp_path / "a.jpg")))
+    Image.fromarray(sideways).save("a.jpg", exif=exif)
+    command("room.jpg", "a.jpg", "--no-images")
+    assert "upright JPEG, PNG or WebP of 450x300" in command("fix", look(tmp_path / "diff_a_result.json")).err
+
+
+def test_another_room_leaves_nothing_to_protect():
+    room = Element("room", "wall", "both", reference_box=(0, 0, 1, 1), box=(0, 0, 1, 1))
+    prompt, mask = protection([room], (), (450, 300), Region())
+    assert prompt.startswith("Keep the camera, the walls") and mask is None
 
 
 def test_prevention_needs_a_look_and_spares_what_may_change(command, project, look):
@@ -166,6 +179,8 @@ def test_masks_go_when_their_render_is_replaced(command, project, failed):
         ([], "either RESULT"),
         (["a.png"], "is a picture"),
         (["a.json"], "a.json"),
+        (["a.json", "--inpaint-model", "fal-ai/flux-2/edit"], "goes with --inpaint"),
+        (["a.json", "--inpaint", "--inpaint-model", "../x"], "no model"),
         (["--prevent", "a.png"], "a.png"),
     ],
 )
@@ -187,17 +202,3 @@ def test_the_agents_page_runs_as_written(project, failed, fal):
         json.loads((project / "renders/diff_japandi_result.json").read_text("utf-8"))["tags"]["cost"]
         == "0.03"
     )
-
-
-def test_the_manuals_loop_retries_with_the_hint():
-    (code,) = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/fix.md").read_text("utf-8"), re.DOTALL)
-    names, prompts = {}, []
-    exec(code, names)
-
-    def generate(photo, prompt):
-        prompts.append(prompt)
-        return SAMPLES / ("restyled.jpg" if "Keep" in prompt else "window_gone.jpg")
-
-    render, result = names["faithful_render"](generate, SAMPLES / "room.jpg", "Japandi.")
-    assert (render.name, result.overall, len(prompts)) == ("restyled.jpg", "REVIEW", 2)
-    assert prompts[1].startswith("Japandi. Keep") and "on the left" in prompts[1]

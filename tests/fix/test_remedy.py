@@ -1,16 +1,20 @@
 """On flat, painted walls, where the right picture is known to the pixel."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
 from validate_layout import Finding
+from validate_layout.fix import remedy as remedies
+from validate_layout.fix.limits import past_limits
 from validate_layout.fix.places import mask_over
-from validate_layout.fix.remedy import remedy_for
 from validate_layout.model.look import AspectChange, Element, Look
 from validate_layout.model.measurement import Framing, Measurement
 from validate_layout.model.question import Question
+from validate_layout.model.remedy import Remedy
 from validate_layout.verdict.decide import decide
 
 SIZE = (600, 400)
@@ -53,6 +57,13 @@ def judged(*elements, changes=(), framing="same", alignment=SAME, keep=()):
     measurement = Measurement(framing=Framing(framing, 1, 1), alignment=alignment)
     look = Look(shell="different" if elements else "same", elements=elements, changes=changes)
     return decide(measurement, [look], [], Question(keep=keep))
+
+
+def remedy_for(*given):
+    """With arrays in place of its pictures."""
+    remedy = remedies.remedy_for(*given)
+    mask, draft = (picture and np.asarray(picture) for picture in (remedy.mask, remedy.draft))
+    return dataclasses.replace(remedy, mask=mask if mask is None else mask > 0, draft=draft)
 
 
 def wrong_share(draft, right):
@@ -119,13 +130,15 @@ def test_mask_and_draft_are_in_the_renders_own_frame():
 )
 def test_what_would_look_wrong_is_left_to_inpainting(element, reference, render, reason):
     remedy = remedy_for(judged(element), np.ascontiguousarray(reference), render)
-    assert remedy.draft is None and remedy.can_be_inpainted and reason in remedy.advice
+    assert remedy.draft is None and remedy.route == "inpaint" and reason in remedy.advice
 
 
 @pytest.mark.parametrize(
     "result",
     [
-        judged(seen("window", None, WINDOW), framing="moved"),
+        judged(seen("window", None, WINDOW), seen("door", DOOR, None), framing="unknown"),
+        judged(seen("wall", None, DOOR)),
+        judged(changes=(AspectChange("walls", "blue in the render"),), keep=("walls",)),
         judged(seen("window", WINDOW, None), framing="moved"),
         judged(seen("window", WINDOW, None), framing="unknown"),
         judged(seen("window", WINDOW, None), seen("corner", (0.5, 0.1, 0.51, 0.8), (0.6, 0.1, 0.61, 0.8))),
@@ -134,8 +147,10 @@ def test_what_would_look_wrong_is_left_to_inpainting(element, reference, render,
 )
 def test_what_cannot_be_mended_is_rendered_again(result):
     remedy = remedy_for(result, photo(windows=[WINDOW]), room())
-    assert remedy.draft is None and not remedy.can_be_inpainted
-    assert "Render again" in remedy.advice and "control_strength 0." in remedy.advice
+    assert remedy == Remedy("render again", remedy.advice, result.prompt_hint)  # no mask, prompt or draft
+    assert (
+        "Render again" in remedy.advice and "validate-layout fix" not in remedy.advice and remedy.prompt_hint
+    )
 
 
 def test_the_prompt_names_what_belongs_there_and_not_what_must_go():
@@ -182,12 +197,36 @@ def test_a_fireplace_is_masked_with_its_chimney_breast():
     assert covered(remedy, (0.4, 0.2, 0.6, 0.8)) == 1 and remedy.mask.mean() < 0.2
 
 
-def test_a_taller_corner_masks_the_wall_up_to_the_next():
-    left, right = (0.2, 0.2, 0.22, 0.8), (0.7, 0.2, 0.72, 0.8)
-    taller = replace(seen("corner", right, (0.7, 0.1, 0.72, 0.8)), seems="larger")
-    kept = replace(seen("corner", left, left), name="left corner", seems=None)
-    remedy = remedy_for(judged(taller, kept), photo(), room())
-    assert covered(remedy, (0.2, 0.1, 0.72, 0.8)) == 1 and covered(remedy, (0.8, 0, 1, 1)) == 0
+@pytest.mark.parametrize("framing", ["moved", "unknown"])
+def test_removing_something_invented_needs_no_alignment(framing):
+    result = judged(seen("column", None, WINDOW), seen("stair", None, DOOR), framing=framing)
+    remedy = remedy_for(result, photo(), room())
+    assert (remedy.route, remedy.needs_photo) == ("inpaint", False) and "fix" in result.recommendation
+    assert covered(remedy, WINDOW) == covered(remedy, DOOR) == 1 and remedy.mask.mean() < 0.3
+    assert remedy.prompt.count("bare wall and open floor") == 1 and "second" not in remedy.edit_prompt
+
+
+def test_a_resized_window_is_asked_for_at_the_photos_size():
+    wider = (0.2, 0.2, 0.6, 0.7)
+    remedy = remedy_for(judged(replace(seen("window", WINDOW, wider), box=wider)), photo(), room())
+    for prompt in (remedy.prompt, remedy.edit_prompt):
+        assert "from 20% to 40% of the width and 20% to 55% of the height" in prompt and "60%" not in prompt
+    assert remedy.needs_photo and covered(remedy, wider) == 1
+
+
+def test_what_took_a_things_place_is_not_asked_for_again():
+    result = judged(replace(seen("fireplace", DOOR, DOOR), state="replaced", seems=None))
+    remedy = remedy_for(result, photo(), room())
+    assert remedy.prompt is None and remedy.needs_photo and "fireplace" not in remedy.edit_prompt
+    assert "keep exactly what the photo has there" in remedy.prompt_hint
+
+
+@pytest.mark.parametrize(
+    ("size", "said"),
+    [((3072, 3072), []), ((3073, 3072), ["Stability"]), ((3841, 1500), ["3840"]), ((301, 100), ["3:1"])],
+)
+def test_a_size_past_an_editors_limit_is_told(size, said):
+    assert all(words in warning for words, warning in zip(said, past_limits(size), strict=True))
 
 
 @pytest.mark.parametrize("tint", [0, 4])
@@ -217,4 +256,4 @@ def test_a_listings_floor_gets_a_mask_and_a_prompt():
     remedy = remedy_for(judged(changes=(floor, view), keep=("floor",)), photo(), room())
     assert remedy.mask[320:].all() and not remedy.mask[:300].any()
     assert "(pale oak)" in remedy.prompt and "carpet" not in remedy.prompt
-    assert remedy.draft is None and remedy.can_be_inpainted
+    assert remedy.draft is None and remedy.route == "inpaint"

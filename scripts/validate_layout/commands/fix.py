@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import DEFAULT_MAX_CALLS, FAL, Account
+from validate_layout.common.fal.editors import FILL, WITH_PHOTO
 from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders
 from validate_layout.store.project import find_project
@@ -25,9 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--inpaint",
         action="store_true",
-        help="have a fill model on fal.ai paint the faults anew, at a charge",
+        help="have an image model on fal.ai paint the faults anew, at a charge",
     )
-    add("--seed", type=int, default=0, metavar="N", help="for the fill model; each seed is paid for once")
+    add(
+        "--inpaint-model",
+        metavar="ID",
+        help=f"a fal endpoint (default: {WITH_PHOTO} where something must come back, else {FILL})",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="for --inpaint; each seed is paid for once")
     add("--max-fetches", type=int, default=DEFAULT_MAX_CALLS, metavar="N", help="the most paid calls")
     add("--offline", action="store_true", help="send no picture anywhere; a cached inpainting is still used")
     add(
@@ -56,12 +62,14 @@ def run(args: argparse.Namespace) -> int:
         with Account(offline=args.offline, max_calls=args.max_fetches) as account:
             account.expect(FAL)
             try:
-                fixed = fix(args.result, out, account, args.seed)
+                fixed = fix(args.result, out, account, args.seed, args.inpaint_model)
             finally:
                 if account.online:
                     console.tell(account.summary())
     else:
-        fixed = fix(args.result, out, None, args.seed)
+        fixed = fix(args.result, out)
+    for warning in fixed.remedy.warnings:
+        console.warn(warning)
     if args.json:
         console.emit(_as_json(fixed))
     else:
@@ -76,6 +84,8 @@ def _check_call(args: argparse.Namespace) -> None:
         raise InputError("give either RESULT or --prevent REFERENCE; see --help")
     if args.prevent and args.inpaint:
         raise InputError("--inpaint mends a render, so it takes a RESULT and not --prevent")
+    if args.inpaint_model is not None and not args.inpaint:
+        raise InputError("--inpaint-model goes with --inpaint, which sends the pictures at a charge")
     if args.result and args.project is not None:
         raise InputError("--project goes with --prevent; a RESULT knows its project")
     guard_folders({"--out": args.out})
@@ -83,16 +93,20 @@ def _check_call(args: argparse.Namespace) -> None:
 
 def _as_json(fixed: "Fixed") -> dict[str, Any]:
     mask, alpha_mask = map(str, fixed.masks) if fixed.masks else (None, None)
-    newest = fixed.inpainted or fixed.draft
+    remedy, newest = fixed.remedy, fixed.inpainted or fixed.draft
     return {
         "mask": mask,
         "alpha_mask": alpha_mask,
-        "prompt": fixed.prompt,
+        "prompt": remedy.prompt,
+        "edit_prompt": remedy.edit_prompt,
+        "needs_photo": remedy.needs_photo,
         "draft": fixed.draft and fixed.draft.render,
         "inpainted": fixed.inpainted and fixed.inpainted.render,
         "result": newest and newest.to_dict(),
-        "advice": fixed.advice,
-        "prompt_hint": fixed.prompt_hint,
+        "route": remedy.route,
+        "advice": remedy.advice,
+        "prompt_hint": remedy.prompt_hint,
+        "warnings": list(remedy.warnings),
     }
 
 
@@ -101,15 +115,16 @@ def _described(fixed: "Fixed") -> str:
     from validate_layout.present.words import short_path
 
     mask, alpha_mask = map(short_path, fixed.masks) if fixed.masks else (None, None)
-    new = fixed.inpainted or fixed.draft
+    remedy, new = fixed.remedy, fixed.inpainted or fixed.draft
     facts = {
         "Mask, white where to paint (FLUX Fill, Stability)": mask,
         "Mask, clear where to paint (OpenAI)": alpha_mask,
-        "Prompt": fixed.prompt,
+        "Prompt": None if remedy.needs_photo else remedy.prompt,
+        "Prompt, with the render first and the photo second": remedy.needs_photo and remedy.edit_prompt,
         "Draft": fixed.draft and short_path(fixed.draft.render or ""),
         "Inpainted": fixed.inpainted and short_path(fixed.inpainted.render or ""),
         "Its result": new and short_path(new.result_file or ""),
-        "To render again, add to the prompt": None if new else fixed.prompt_hint,
+        "To render again, add to the prompt": None if new else remedy.prompt_hint,
     }
-    lines = [fixed.advice, *(f"{label}: {value}" for label, value in facts.items() if value)]
+    lines = [remedy.advice, *(f"{label}: {value}" for label, value in facts.items() if value)]
     return "\n".join([*map(console.printable, lines), *(["", describe(new)] if new else [])])

@@ -11,12 +11,13 @@ from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box, same_place
 from validate_layout.fix.extent import Surroundings, in_lab
 from validate_layout.fix.outline import outline
-from validate_layout.fix.places import MARGIN, Place, mask_over
+from validate_layout.fix.places import Place, mask_over
 from validate_layout.fix.wall import SILL, TRIM, Wall, inside
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.measure.field import grown
 from validate_layout.model.finding import DAMNING, Finding
 from validate_layout.model.measurement import Matrix
+from validate_layout.verdict.cause import MARGIN
 
 WORKING_SIDE = 1024  # places are studied at this size, and pasted at the render's own
 SLACK = {"seen": 25, "measured": 45}  # how far a box may be off, in pixels at that size
@@ -37,7 +38,7 @@ def draft_of(
     faults = [place.fault for place in places]
     if not _are_sure(faults):
         raise NoDraft("it is not sure what changed there, which a look would settle")
-    if not all(place.boxes and (place.fault.element or place.fault.shape) in _OPENINGS for place in places):
+    if not all((fault.element or fault.shape) in _OPENINGS for fault in faults):
         raise NoDraft("only a window or a door can be mended without an image model")
     canvas = _Canvas(photo, render, alignment)
     # What goes comes first, since what comes back may overlap its place.
@@ -154,7 +155,7 @@ class _Canvas:
 def _outline(lab: Floats, box: Box, fault: Finding, picture: str) -> Floats:
     corners = outline(lab, box, SLACK[fault.source], on_the_floor=_is_a_door(fault))
     if corners is None:
-        raise NoDraft(f"the {fault.name or 'opening'} has no clear outline in the {picture}")
+        raise NoDraft(f"the {picture} shows no clear outline of the {fault.name or 'opening'}")
     return corners
 
 

@@ -9,10 +9,10 @@ from scipy import ndimage
 
 from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box
-from validate_layout.fix.places import MARGIN, Place, mask_over
+from validate_layout.fix.places import Place, mask_over
 from validate_layout.measure.align.transform import pulled_back
 from validate_layout.model.measurement import Matrix
-from validate_layout.verdict.cause import MOST_OF_THE_ROOM
+from validate_layout.verdict.cause import MARGIN, MOST_OF_THE_ROOM
 
 SIZE = (512, 512)  # both pictures are studied at this size, and lengths are its pixels
 FOLD, DROP = 15, 61  # the least width and height of a curtain

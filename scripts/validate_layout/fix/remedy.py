@@ -1,55 +1,83 @@
-"""All that can be done about one render's faults."""
+"""Works out the remedy for one render."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
-from validate_layout.common.arrays import Mask, Pixels
+from PIL import Image
+
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.boxes import Box
 from validate_layout.fix.draft import NoDraft, draft_of, reverted
 from validate_layout.fix.extent import Surroundings
-from validate_layout.fix.places import MARGIN, mask_over, places_of
-from validate_layout.fix.prompts import fill_prompt
+from validate_layout.fix.limits import past_limits
+from validate_layout.fix.places import Place, mask_over
+from validate_layout.fix.prompts import edit_prompt, fill_prompt
 from validate_layout.model.finding import DOUBTFUL
 from validate_layout.model.frames import trusted_alignment
+from validate_layout.model.measurement import Matrix
+from validate_layout.model.remedy import Remedy
 from validate_layout.model.result import Result
 from validate_layout.verdict import advice
-from validate_layout.verdict.cause import MOST_OF_THE_ROOM, cause_of
+from validate_layout.verdict.cause import MARGIN, faults_among, obstacle_of
+from validate_layout.verdict.placing import to_repaint
 
 
-@dataclass(frozen=True)
-class Remedy:
-    advice: str
-    mask: Mask | None = None  # at the render's size; True where it must be painted anew
-    prompt: str | None = None
-    draft: Pixels | None = None
-    can_be_inpainted: bool = False
+def places_to_mend(result: Result) -> list[Place]:
+    """One for each fault, or none where inpainting can't mend them all."""
+    faults = [fault for fault in faults_among(result.findings) if fault.severity >= DOUBTFUL]
+    if result.overall == "PASS" or not result.is_a_render or obstacle_of(faults, result):
+        return []
+    return [Place(fault, *to_repaint(fault, result)) for fault in faults]
+
+
+def without_mending(result: Result) -> Remedy:
+    """For a result that has no place to mend."""
+    if result.unedited:
+        return Remedy("render again", advice.UNEDITED, result.prompt_hint)
+    if result.overall == "PASS":
+        return Remedy("nothing", "It passed, so there is nothing to fix.")
+    route = "look" if result.overall == "REVIEW" else "render again"
+    return Remedy(route, f"No mask and no draft. {result.recommendation}", result.prompt_hint)
 
 
 def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
     """`result` has the verdict in force."""
-    if result.overall == "PASS":
-        return Remedy("It passed, so there is nothing to fix." + f" {advice.UNEDITED}" * result.unedited)
-    places = [place for place in places_of(result) if place.fault.severity >= DOUBTFUL]
-    located = [place for place in places if place.boxes]
-    if not (located and result.is_a_render):
-        return Remedy(f"No mask and no draft: no fault has a place to mend. {result.recommendation}")
-
-    prompt, alignment, size = fill_prompt(located), trusted_alignment(result), render.shape[1::-1]
+    if not (places := places_to_mend(result)):
+        return without_mending(result)
+    alignment, size = trusted_alignment(result), (render.shape[1], render.shape[0])
     surroundings = Surroundings(photo, render, alignment)
-    mask = mask_over((box for place in located for box in place.boxes + surroundings.curtains(place)), size)
-    cause = cause_of([place.fault for place in places], result.framing)
-    doubt = "It is still in doubt, so have it looked at before you spend. " * (result.overall == "REVIEW")
-    again = advice.by_tool(cause, result)
-    if cause in ("walls", "viewpoint"):
-        return Remedy(f"{doubt}No draft. {advice.remedy(result.findings, result)}", mask, prompt)
-    if alignment is None or len(located) < len(places) or mask.mean() > MOST_OF_THE_ROOM:
-        return Remedy(f"{doubt}No draft: too much has changed. Render again. {again}", mask, prompt)
-    next_step = "Look at the draft. If it won't do, inpaint with the mask and the prompt."
+    mask = mask_over((box for place in places for box in place.boxes + surroundings.curtains(place)), size)
+    needs_photo = any(place.wanted for place in places)
+    how = "with an editor that is shown the photo too" if needs_photo else "with the mask and the prompt"
     try:
-        draft, touched = draft_of(photo, render, alignment, places)
+        draft, touched, remark = _draft(photo, render, alignment, places, surroundings)
+        mask |= mask_over(touched, size, MARGIN / 2)  # a measured box may cut the element short
+        words = f"Look at the draft. If it won't do, inpaint {how}.{remark}"
+        remedy = Remedy("draft", words, draft=Image.fromarray(draft))
     except NoDraft as reason:
+        remedy = Remedy("inpaint", f"Inpaint {how}, or render again. There is no draft: {reason}.")
+    if result.overall == "REVIEW":
+        doubt = "It is still in doubt, so have it looked at before you spend."
+        remedy = replace(remedy, route="look", advice=f"{doubt} {remedy.advice}")
+    return replace(
+        remedy,
+        prompt_hint=result.prompt_hint,
+        mask=Image.fromarray(mask).convert("L"),
+        prompt=fill_prompt(places),
+        edit_prompt=edit_prompt(places),
+        needs_photo=needs_photo,
+        warnings=past_limits(size),
+    )
+
+
+def _draft(
+    photo: Pixels, render: Pixels, alignment: Matrix | None, places: list[Place], surroundings: Surroundings
+) -> tuple[Pixels, list[Box], str]:
+    """With boxes round what it touched, and a remark for the advice."""
+    if alignment is None:
+        raise NoDraft("the pictures don't line up")
+    try:
+        return *draft_of(photo, render, alignment, places), ""
+    except NoDraft:
         if (undone := reverted(photo, render, alignment, places, surroundings)) is None:
-            next_step = f"Inpaint with the mask and the prompt, or render again. {again}"
-            return Remedy(f"{doubt}No draft: {reason}. {next_step}", mask, prompt, can_be_inpainted=True)
-        draft, touched = undone
-        next_step += " The whole place is the photo's again, so all else that was new there is gone."
-    mask |= mask_over(touched, size, MARGIN / 2)  # a measured box may cut the element short
-    return Remedy(next_step, mask, prompt, draft, can_be_inpainted=True)
+            raise
+        return *undone, " The whole place is the photo's again, so all else that was new there is gone."

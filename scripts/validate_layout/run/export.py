@@ -125,11 +125,11 @@ def _earlier(pair: Pair, case: Case) -> Result | None:
         adopt(case.store, result)
         is_of_another_render = result.render_sha256 != case.hashes[1]
         if is_of_another_render or (folder == pair.out and result.reference_sha256 != case.hashes[0]):
-            stale = [
-                *file_names.picture_paths(folder, pair.name).values(),
-                *file_names.mask_paths(folder, pair.name),
-            ]
+            from validate_layout.run.mask_files import remove_masks
+
+            stale = file_names.picture_paths(folder, pair.name).values()
             with suppress(*() if folder == pair.out else (InputError,)):  # a read-only project
+                remove_masks(file_names.mask_paths(folder, pair.name))
                 _remove([*stale, *[file_names.result_path(folder, pair.name)] * is_of_another_render])
     return found[pair.out]
 

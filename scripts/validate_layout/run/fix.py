@@ -1,26 +1,34 @@
 """From a saved result to its masks and its mended render, and from a room's photo to what protects it."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
+import numpy as np
+from PIL import ExifTags, Image
+
 from validate_layout.case import ignoring
 from validate_layout.common import files
-from validate_layout.common.arrays import Mask, Pixels
+from validate_layout.common.arrays import Pixels
+from validate_layout.common.decoder import opened
 from validate_layout.common.errors import InputError
-from validate_layout.common.fal import Account, models
-from validate_layout.common.pictures import encode_png, read_photo, write_png
+from validate_layout.common.fal import Account
+from validate_layout.common.fal.editors import editor_named
+from validate_layout.common.locks import locked
+from validate_layout.common.pictures import encode_png, read_photo
 from validate_layout.common.sources import source_of
-from validate_layout.fix.places import clear_on_black, white_on_black
+from validate_layout.fix.limits import past_limits
 from validate_layout.fix.prevent import protection
 from validate_layout.fix.remedy import remedy_for
+from validate_layout.model.frames import trusted_alignment
 from validate_layout.model.profile import DEFAULT_PROFILE
 from validate_layout.model.question import Question, question_of
+from validate_layout.model.remedy import Remedy
 from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.run.batch import validate_pairs
 from validate_layout.run.export import noted
-from validate_layout.run.inpaint import inpainted
+from validate_layout.run.inpaint import editor_for, inpainted
+from validate_layout.run.mask_files import remove_masks, write_masks
 from validate_layout.run.project_pairs import with_ignored
 from validate_layout.run.saved import reopened
 from validate_layout.run.work import Options, Pair
@@ -33,45 +41,51 @@ from validate_layout.store.store import Store
 
 @dataclass(frozen=True)
 class Fixed:
-    advice: str
-    prompt: str | None = None
+    remedy: Remedy
     masks: tuple[Path, Path] | None = None  # white on black, and clear on black
-    prompt_hint: str = ""
     draft: Result | None = None
     inpainted: Result | None = None
     problem: InputError | None = None  # why a wanted inpainting is missing
 
 
-def fix(result_file: Path, out: Path | None, account: Account | None, seed: int) -> Fixed:
-    """With an `account`, it also inpaints."""
-    if files.is_picture_name(result_file):
-        raise InputError.about(result_file, "is a picture; validate it, and give its diff_NAME_result.json")
-    saved = load_result(result_file)
+def remedy_of(result_file: Path) -> Remedy:
+    """By the verdict in force, and in memory: it makes no mask file or render, and sends nothing."""
+    saved = _saved(result_file)
+    case = reopened(saved)[1]
+    return remedy_for(case.result(saved.tags), *case.pictures().values())
+
+
+def fix(
+    result_file: Path,
+    out: Path | None = None,
+    account: Account | None = None,
+    seed: int = 0,
+    model: str | None = None,
+) -> Fixed:
+    """Writes the masks and any draft. With an `account` it also inpaints, by `model` if one is named."""
+    named = None if model is None else editor_named(model)
+    saved = _saved(result_file)
     pair, case = reopened(saved)
     result, (photo, render) = case.result(saved.tags), case.pictures().values()
     options = Options("all" if saved.heatmap else "findings" if saved.findings_picture else "none")
-    remedy = remedy_for(result, photo, render)
-    fixed = Fixed(remedy.advice, remedy.prompt, prompt_hint=result.prompt_hint)
-    if remedy.mask is not None:
-        name = file_names.name_in(result_file)
-        paths = file_names.mask_paths(out or files.absolute(result_file).parent, name)
-        fixed = replace(fixed, masks=_written(remedy.mask, paths))
-    if remedy.draft is not None:
-        fixed = replace(fixed, draft=_new_render(remedy.draft, pair, options, "draft", out))
+    paths = file_names.mask_paths(out or files.absolute(result_file).parent, file_names.name_in(result_file))
+    fixed = _with_masks(remedy_for(result, photo, render), paths, pair.render)
+    remedy = fixed.remedy
+    if remedy.draft:
+        fixed = replace(fixed, draft=_new_render(np.asarray(remedy.draft), pair, options, "draft", out))
     if account is None or result.overall == "PASS":
         return fixed
     try:
-        if not (remedy.can_be_inpainted and remedy.mask is not None and remedy.prompt):
+        if remedy.mask is None:
             raise InputError("nothing was sent, since inpainting can't mend this render")
         require_online(pair.project, [pair.reference, pair.render])
-        start = render if remedy.draft is None else remedy.draft
-        pixels = inpainted(account, start, remedy.mask, remedy.prompt, seed)
-        new = _new_render(pixels, pair, options, models.FILL_ENDPOINT, out)
+        editor = editor_for(remedy, named)
+        pixels = inpainted(account, editor, remedy, (photo, render), trusted_alignment(result), seed)
+        new = _new_render(pixels, pair, options, editor.endpoint, out)
     except InputError as error:  # the masks and the draft are still worth telling of
         return replace(fixed, problem=InputError.about(result.render or result_file, str(error)))
-    return replace(
-        fixed, inpainted=new, advice="Look at the inpainted render. Another --seed paints another."
-    )
+    advice = "Look at the inpainted render. Another --seed paints another."
+    return replace(fixed, inpainted=new, remedy=replace(remedy, route="look", advice=advice))
 
 
 def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
@@ -91,14 +105,32 @@ def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
         question, _ = ignoring(question, [source_of(r, "") if isinstance(r, Path) else r for r in regions])
     prompt, editable = protection(elements, question.keep, (width, height), question.ignored)
     paths = file_names.mask_paths(out or folder, safe_name(photo.stem), file_names.PROTECTING_MASKS)
+    if editable is None:
+        advice = "Add the prompt to your own. There is no mask: no window, door or the like is known to keep."
+        return _with_masks(Remedy("render again", advice, prompt=prompt), paths, photo)
     advice = "Add the prompt to your own. Give a mask, with the photo, to an editor that takes one."
-    return Fixed(advice, prompt, _written(editable, paths))
+    mask = Image.fromarray(editable).convert("L")
+    remedy = Remedy("render again", advice, mask=mask, prompt=prompt, warnings=past_limits(mask.size))
+    return _with_masks(remedy, paths, photo)
 
 
-def _written(editable: Mask, paths: tuple[Path, Path]) -> tuple[Path, Path]:
-    write_png(paths[0], white_on_black(editable))
-    write_png(paths[1], clear_on_black(editable))
-    return paths
+def _saved(result_file: Path) -> Result:
+    if files.is_picture_name(result_file):
+        raise InputError.about(result_file, "is a picture; validate it, and give its diff_NAME_result.json")
+    return load_result(result_file)
+
+
+def _with_masks(remedy: Remedy, paths: tuple[Path, Path], picture: Path) -> Fixed:
+    if remedy.mask is None:
+        remove_masks(paths)
+        return Fixed(remedy)
+    mask, warnings = write_masks(remedy.mask, paths)
+    with opened(picture) as image:
+        is_turned = image.getexif().get(ExifTags.Base.Orientation, 1) in range(2, 9)
+        if is_turned or image.size != mask.size or image.format not in ("JPEG", "MPO", "PNG", "WEBP"):
+            fitting = f"an upright JPEG, PNG or WebP of {mask.width}x{mask.height}"
+            warnings.append(f"{picture}: to fit the mask in an editor of your own, save it as {fitting}")
+    return Fixed(replace(remedy, mask=mask, warnings=(*remedy.warnings, *warnings)), paths)
 
 
 def _new_render(pixels: Pixels, old: Pair, options: Options, by: str, out: Path | None) -> Result:
@@ -127,19 +159,12 @@ def _new_render(pixels: Pixels, old: Pair, options: Options, by: str, out: Path 
 
 def _saved_anew(folder: Path, stem: str, data: bytes) -> Path:
     """Under the first name that is free, or that has this very picture already."""
-    folder.mkdir(parents=True, exist_ok=True)
-    numbers = count(1)
-    while True:
-        number = next(numbers)
-        path = folder / (f"{stem}.png" if number == 1 else f"{stem}_{number}.png")
-        with suppress(FileExistsError):
-            path.touch(exist_ok=False)  # claims the name, even against another run
-            break
-        if path.is_file() and files.read_bytes(path) == data:
-            return path
-    try:
-        files.write_bytes(path, data)
-    except BaseException:
-        path.unlink()
-        raise
+    paths = (folder / f"{stem}{f'_{number}' * (number > 1)}.png" for number in count(1))
+    with locked(folder):
+        # An empty file is what a killed run of an earlier version left.
+        path = next(
+            p for p in paths if not p.exists() or (p.is_file() and files.read_bytes(p) in (data, b""))
+        )
+        if not (path.exists() and path.stat().st_size):
+            files.write_bytes(path, data)
     return path

@@ -8,19 +8,19 @@ from validate_layout.model.question import USUAL_THRESHOLD
 from validate_layout.model.result import Result
 from validate_layout.model.tags import amount
 from validate_layout.verdict import measured_words, seen_words
-from validate_layout.verdict.cause import Cause, cause_of, faults_among
+from validate_layout.verdict.cause import Cause, Obstacle, cause_of, faults_among, obstacle_of
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
 HOW_TO_GET_A_LOOK = "add --reviewer NAME, or run `validate-layout review packet` on the result"
 USUAL_STRENGTH = 0.7  # Stability's default for structure control, which ends at 1
-_BY_CAUSE: dict[Cause, str] = {
-    "element": "Mend that place with `validate-layout fix`, which keeps the rest, or render again.",
+_BY_OBSTACLE: dict[Obstacle | None, str] = {
+    None: "Mend that place with `validate-layout fix`, which keeps the rest, or render again.",
     "walls": "Render again: inpainting can't put walls or a ceiling back.",
     "viewpoint": "Render again, with the photo as the picture to edit and not as a style reference.",
-    "finish": "Mend that place with `validate-layout fix`, or render again.",
+    "unaligned": "Render again: it does not line up with the photo, so nothing can be put back in place.",
+    "too_much": "Render again: too much has changed to mend in place.",
 }
-_NOT_ALIGNED = "Render again: it does not line up with the photo, so no single place can be mended."
 _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
     "mirrored": "Flip the render left to right and validate it again.",
@@ -91,9 +91,8 @@ def remedy(findings: Sequence[Finding], result: Result) -> str:
     """`findings` come worst first."""
     if findings and findings[0].kind in _BY_KIND:
         return _BY_KIND[findings[0].kind]
-    cause = cause_of(faults_among(findings), result.framing)
-    first = _NOT_ALIGNED if (cause, result.framing.kind) == ("walls", "unknown") else _BY_CAUSE[cause]
-    return f"{first} {by_tool(cause, result)}"
+    faults = faults_among(findings)
+    return f"{_BY_OBSTACLE[obstacle_of(faults, result)]} {by_tool(cause_of(faults, result), result)}"
 
 
 def by_tool(cause: Cause, result: Result) -> str:

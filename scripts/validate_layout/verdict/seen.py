@@ -32,7 +32,7 @@ def seen_findings(look: Look, measurement: Measurement, question: Question) -> l
     return [*_of_the_shell(look, measurement), *filter(None, aspects)]
 
 
-def is_of_the_whole_room(finding: Finding) -> bool:
+def is_of_the_whole_room(finding: Finding | Element) -> bool:
     return area(finding.box) > 0.9
 
 

@@ -103,6 +103,8 @@ def prompt_sentence(finding: Finding) -> str:
     name = _name(finding)
     if finding.change == "added":
         return f"Do not add the {name}; keep that place as it is in the photo."
+    if finding.change == "replaced":  # the look is blind, so its name may be that of what took the place
+        return f"At the place of the {name}, keep exactly what the photo has there."
     if finding.change in ("resized", "moved"):
         return f"Keep the {name} at exactly its size and place in the photo."
     return f"Keep the {name} exactly as in the photo."

@@ -26,8 +26,6 @@ UNLABELLED_DEPTH_ENDPOINT = DEPTH_ENDPOINTS["imageutils"]  # the one that /prepr
 VISION_ENDPOINT = "openrouter/router/vision"
 DEFAULT_VISION_MODEL = "google/gemini-3.8-flash"
 DEPTH_LONG_SIDE = 1024  # the estimators work at 512 to 768
-FILL_ENDPOINT = "fal-ai/flux-pro/v1/fill"
-FILL_LONG_SIDE = 1440  # it is billed by the megapixel
 LARGEST_DOWNLOAD = 64 << 20
 ENDPOINT_ID = r"[\w-]+(/[\w-][\w.-]*)+"
 
@@ -53,27 +51,25 @@ def reduced_copy(pixels: "Pixels", long_side: int = DEPTH_LONG_SIDE) -> bytes:
 
 def estimate_depth(account: Account, endpoint: str, jpeg: bytes) -> bytes:
     """The file that the model returns, unchecked."""
-    arguments = {"image_url": _data_uri(jpeg)}
+    arguments = {"image_url": data_uri(jpeg)}
     return account.call(endpoint, arguments, lambda reply: _download(_map_url(reply), account.deadline))
 
 
-def fill(account: Account, jpeg: bytes, mask_png: bytes, prompt: str, seed: int) -> bytes:
-    """The file that the model returns, unchecked. The mask is white where it is to paint."""
-    pictures = {"image_url": _data_uri(jpeg), "mask_url": _data_uri(mask_png, "png")}
-    arguments = {**pictures, "prompt": prompt, "seed": seed, "output_format": "png"}
-    return account.call(FILL_ENDPOINT, arguments, lambda reply: _download(_fill_url(reply), account.deadline))
+def edit(account: Account, endpoint: str, arguments: dict[str, object]) -> bytes:
+    """The file that the model returns, unchecked."""
+    return account.call(endpoint, arguments, lambda reply: _download(_edited_url(reply), account.deadline))
 
 
 def ask_vision_model(account: Account, model: str, prompt: str, jpegs: Sequence[bytes]) -> str:
     # Newer models refuse a request with their reasoning turned off, or with a temperature.
-    arguments = {"model": model, "prompt": prompt, "image_urls": [*map(_data_uri, jpegs)], "reasoning": True}
+    arguments = {"model": model, "prompt": prompt, "image_urls": [*map(data_uri, jpegs)], "reasoning": True}
     reply = account.call(VISION_ENDPOINT, arguments, lambda reply: reply if isinstance(reply, dict) else {})
     if isinstance(usage := reply.get("usage"), dict):
         account.add_usage(FAL, usage.get("prompt_tokens"), usage.get("completion_tokens"), usage.get("cost"))
     return str(reply.get("output") or "")
 
 
-def _data_uri(picture: bytes, kind: str = "jpeg") -> str:
+def data_uri(picture: bytes, kind: str = "jpeg") -> str:
     """An upload would get a public URL; a data URI stays inside the request."""
     return f"data:image/{kind};base64," + base64.b64encode(picture).decode()
 
@@ -86,7 +82,7 @@ def _map_url(reply: Any) -> str:
     return url
 
 
-def _fill_url(reply: Any) -> str:
+def _edited_url(reply: Any) -> str:
     match reply:
         case {"images": [{"url": str(url)}, *_]}:
             return url
