@@ -36,18 +36,23 @@ def script(name: str, *words: str | Path) -> Command:
     return [sys.executable, ROOT / "scripts" / f"{name}.py", *words]
 
 
+def cache_in(folder: Path) -> dict[str, str]:
+    """The environment of a run that neither uses nor fills the user's own cache."""
+    return {"VALIDATE_LAYOUT_CACHE": str(folder / "cache")}
+
+
 def classic(reference: Path, renders: Sequence[Path], out: Path) -> Command:
     return [sys.executable, CLASSIC, reference, *renders, "--out", out]
 
 
 def measure(command: Command, *, env: Mapping[str, str] | None = None) -> Cost:
     """One run. Verdicts (exit status 1 or 3) are fine; an error or a traceback is not."""
+    # The libraries were compiled when they were installed. Ours must be too, as after a user's first run.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}
     with tempfile.TemporaryFile() as errors:
         before = os.times()
         start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=errors, env={**os.environ, **(env or {})}
-        )
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
         peak = _watch_memory(process)
         wall = time.perf_counter() - start
         after = os.times()
@@ -62,7 +67,7 @@ def measure(command: Command, *, env: Mapping[str, str] | None = None) -> Cost:
 def compare(
     commands: Mapping[str, Callable[[Path], Command]], *, repeats: int = 3, warm_up: bool = True
 ) -> dict[str, Cost]:
-    """The median cost of each command. Each run gets an empty folder for its output.
+    """The median cost of each command. Each run gets an empty folder for its output, and an empty cache.
 
     The commands take turns, so that a busy spell of the machine falls on all of them.
     """
@@ -70,8 +75,8 @@ def compare(
     for _ in range(repeats + warm_up):
         for name, command_for in commands.items():
             with tempfile.TemporaryDirectory() as folder:
-                runs[name].append(measure(command_for(Path(folder))))
-    return {name: _median(costs[warm_up:]) for name, costs in runs.items()}
+                runs[name].append(measure(command_for(Path(folder)), env=cache_in(Path(folder))))
+    return {name: median(costs[warm_up:]) for name, costs in runs.items()}
 
 
 def ratio_table(rows: Mapping[str, tuple[Cost, Cost]], baseline: str = "classic") -> str:
@@ -83,7 +88,7 @@ def ratio_table(rows: Mapping[str, tuple[Cost, Cost]], baseline: str = "classic"
     return "\n".join(lines)
 
 
-def _median(costs: Sequence[Cost]) -> Cost:
+def median(costs: Sequence[Cost]) -> Cost:
     return Cost(
         *(statistics.median(getattr(cost, name) for cost in costs) for name in ("wall", "cpu", "memory"))
     )

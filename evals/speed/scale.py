@@ -8,7 +8,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from evals.speed.harness import measure, script
+from evals.speed.harness import cache_in, measure, script
 from evals.speed.pictures import room_and_renders
 
 _ROOMS = 10
@@ -31,7 +31,7 @@ def batches(folder: Path, counts: list[int]) -> None:
         )
         with tempfile.TemporaryDirectory() as out:
             command = script("validate", "--pairs", listing, "--offline", "--json", "--out", out)
-            cost, again = measure(command), measure(command)
+            cost, again = (measure(command, env=cache_in(Path(out))) for _ in range(2))
         wall, cpu, reuse = (1000 * seconds / count for seconds in (cost.wall, cost.cpu, again.wall))
         print(f"| {count} | {wall:.0f} | {cpu:.0f} | {cost.memory:.0f} | {reuse:.1f} |", flush=True)
 
@@ -39,7 +39,7 @@ def batches(folder: Path, counts: list[int]) -> None:
 def huge(folder: Path) -> None:
     pictures = room_and_renders(folder / "huge", (8000, 6000), 1, ".jpg")
     command = script("validate", *pictures, "--offline", "--out", folder / "out")
-    cost = measure(["sh", "-c", f'ulimit -v {_CAP_KIB} && exec "$@"', "sh", *command])
+    cost = measure(["sh", "-c", f'ulimit -v {_CAP_KIB} && exec "$@"', "sh", *command], env=cache_in(folder))
     print(f"A 48-megapixel pair, with its address space capped at 2 GiB: {cost}")
 
 

@@ -75,6 +75,8 @@ class Delivery:
             write_report(self._report, self._whole, self._project, client=self._client)
             self._say(f"Report: {console.printable(str(self._report))}")
         all_copied = self._write_copies(self._disclose) if self._disclose else True
+        if self._handouts:  # last, since whatever followed might be passed on to the reviewer too
+            self._say(f"\n{tasks_for(self._handouts)}")
         if self._problem:
             raise self._problem
         return console.exit_status(self._tally.verdicts) if all_copied else console.EXIT_ERROR
@@ -159,8 +161,6 @@ class Delivery:
             self._say(str(self._tally))
         for sheet in self._sheets:
             self._say(f"Choose the rooms on this sheet: {console.printable(short_path(sheet))}")
-        if self._handouts:
-            self._say(f"\n{tasks_for(self._handouts)}")
 
     def _say(self, text: str) -> None:
         if self._as_json:

@@ -15,7 +15,7 @@ from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
 from validate_layout.run.handouts import Handout, hand_out, tasks_for
 from validate_layout.run.recording import Recording
-from validate_layout.run.saved import changed_picture, current, current_results, reopened, saved_results
+from validate_layout.run.saved import changed_picture, current, derived, reopened, saved_results
 from validate_layout.store.exports import load_result
 from validate_layout.store.project import Project, projects_around
 
@@ -64,6 +64,7 @@ class ReviewSteps:
             for answer in answers:
                 with self._reported(source):
                     done.append(recording.record(answer, id))
+        done.sort(key=lambda result: files.natural_key(result.render or ""))
         unanswered = [each for each in recording.clear_away() if each not in done]
         if unanswered and len(saved) > 1:
             console.warn(f"still waiting for an answer: {', '.join(map(label_of, unanswered))}")
@@ -138,19 +139,21 @@ class ReviewSteps:
         return console.exit_status([*(result.overall for result in results), *["ERROR"] * self._has_errors])
 
     def _sum_up(self, results: Sequence[Result], handouts: Sequence[Handout]) -> None:
-        if handouts:
-            print(f"\nThese need another look. Then record again.\n{tasks_for(handouts)}")
-        # A room is ranked once, when its last verdict is in.
-        rooms = {result.reference for result in results} - {handout.result.reference for handout in handouts}
+        settled = {result.render: result.reference for result in results if not result.waiting_for}
+        rooms = set(settled.values())
         project = self._project or next((Project(Path(r.notes).parent) for r in results if r.notes), None)
-        others = current_results(project, rooms, but={r.render for r in results}) if project and rooms else []
+        saved = self._in_project or (saved_results(project) if project and rooms else [])
+        told = {result.render for result in results}
+        others = derived(
+            (each for each in saved if each.reference in rooms and each.render not in told), project
+        )
         ranked = [result for result in (*results, *others) if result.reference in rooms]
-        if tables := ranking.ranked_tables(map(ranking.standing_of, ranked), {r.render for r in results}):
+        if tables := ranking.ranked_tables(map(ranking.standing_of, ranked), settled):
             print(f"\n{tables}\n")
-        for notes in dict.fromkeys(
-            result.notes for result in results if result.notes and not result.waiting_for
-        ):
+        for notes in dict.fromkeys(r.notes for r in results if r.notes and r.render in settled):
             print(console.printable(f"Noted in: {short_path(notes)}"))
+        if handouts:  # last, since whatever followed might be passed on to the reviewer too
+            print(f"\nThese need another look. Then record again.\n{tasks_for(handouts)}")
 
     def _with_copies(self, done: Sequence[Result]) -> list[Result]:
         """A look or a decision holds for every copy of its render, so their files and entries change too."""

@@ -1,7 +1,7 @@
 """From result files back to their pairs. A verdict is never taken from such a file, but derived again."""
 
 import os
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -83,17 +83,16 @@ def saved_results(project: Project) -> list[Result]:
     return sorted(newest.values(), key=lambda result: natural_key(result.render or ""))
 
 
-def current_results(
-    project: Project, rooms: Container[str | None] | None = None, but: Container[str | None] = ()
-) -> list[Result]:
-    """Of the renders that are unchanged since they were validated. It writes no result file."""
-    results = []
-    for saved in saved_results(project):
-        if saved.render not in but and (rooms is None or saved.reference in rooms):
-            with suppress(InputError):
-                now = reopened(saved, project)[1].result(saved.tags)
-                results.append(replace(now, id=saved.id, label=saved.label, result_file=saved.result_file))
-    return results
+def current_results(project: Project, but: Container[str | None] = ()) -> Iterator[Result]:
+    return derived((saved for saved in saved_results(project) if saved.render not in but), project)
+
+
+def derived(saved: Iterable[Result], project: Project | None) -> Iterator[Result]:
+    """The verdicts in force of those whose pictures are unchanged. It writes no result file."""
+    for each in saved:
+        with suppress(InputError):
+            now = reopened(each, project)[1].result(each.tags)
+            yield replace(now, id=each.id, label=each.label, result_file=each.result_file)
 
 
 def _modified(path: Path) -> int:
