@@ -13,43 +13,42 @@ import cv2
 import numpy as np
 
 from evals.rooms.labelled import LabelledPair, read_labelled
+from evals.rooms.opinion import opinion_of
 from evals.rooms.scores import gated, judged, table
-from validate_layout import check
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
-from validate_layout.common.pictures import read_photo, write_png
-from validate_layout.measure import classic
-from validate_layout.measure.pair import measure, study
-from validate_layout.model.measurement import Measurement, verdict_of
+from validate_layout.common.pictures import write_png
+from validate_layout.common.sources import source_of
+from validate_layout.measure.measure import measure
+from validate_layout.verdict.measured import Opinion
 
-TILE, COLUMNS = (640, 400), 3
+PANEL, COLUMNS = (360, 256), 3
 
 
 @dataclass(frozen=True)
 class Outcome:
-    measurement: Measurement
+    opinion: Opinion
     ssim: float
     edge_iou: float
     tile: Pixels | None  # of a wrong verdict
 
 
 def run_pair(pair: LabelledPair) -> Outcome:
-    reference, render = read_photo(pair.reference).pixels, read_photo(pair.render).pixels
-    studies = study(reference), study(render)
-    measurement = measure(*studies)
-    plain = classic.compare(
-        classic.layers(cv2.resize(reference, render.shape[1::-1])), classic.layers(render)
-    )
-    is_wrong = verdict_of(measurement.score) == ("PASS" if pair.changed else "FAIL")
-    tile = _tile(np.asarray(check(reference, render).picture()), pair) if is_wrong else None
-    return Outcome(measurement, plain.ssim, plain.edge_iou, tile)
+    files = source_of(pair.reference, "the photo"), source_of(pair.render, "the render")
+    measured = measure(*files, (files[0].sha256(), files[1].sha256()))
+    opinion = opinion_of(measured.measurement)
+    is_wrong = opinion.verdict == ("PASS" if pair.changed else "FAIL")
+    tile = _tile(measured.shown, opinion, pair) if is_wrong else None
+    return Outcome(opinion, measured.measurement.ssim, measured.measurement.edge_iou, tile)
 
 
-def _tile(picture: Pixels, pair: LabelledPair) -> Pixels:
-    zoom = min(TILE[0] / picture.shape[1], (TILE[1] - 24) / picture.shape[0])
-    small = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    tile = np.full((TILE[1], TILE[0], 3), 255, np.uint8)
-    tile[24 : 24 + small.shape[0], : small.shape[1]] = small
+def _tile(pictures: tuple[Pixels, Pixels], opinion: Opinion, pair: LabelledPair) -> Pixels:
+    """Both pictures under the label, with the findings boxed on the photo."""
+    photo, render = (cv2.resize(picture, PANEL, interpolation=cv2.INTER_AREA) for picture in pictures)
+    for finding in opinion.findings:
+        corners = np.rint(np.multiply(finding.box, PANEL * 2)).astype(int).tolist()
+        cv2.rectangle(photo, corners[:2], corners[2:], (220, 30, 30), 2)
+    tile = np.pad(np.hstack([photo, render]), ((24, 0), (0, 8), (0, 0)), constant_values=255)
     label = f"{pair.id}: labelled {'changed' if pair.changed else 'kept'}"
     return cv2.putText(tile, label, (6, 18), cv2.FONT_HERSHEY_SIMPLEX, 0.55, (0, 0, 0), 1, cv2.LINE_AA)
 
@@ -73,7 +72,7 @@ def main() -> None:
     except InputError as error:
         parser.exit(2, f"error: {error}\n")
     columns = {
-        "layout verdict": judged(pairs, [outcome.measurement for outcome in outcomes]),
+        "layout verdict": judged(pairs, [outcome.opinion for outcome in outcomes]),
         "grey SSIM at 0.70": gated(pairs, [outcome.ssim for outcome in outcomes], 0.70),
         "edge IoU at 0.15": gated(pairs, [outcome.edge_iou for outcome in outcomes], 0.15),
     }
@@ -81,8 +80,7 @@ def main() -> None:
     print(f"{len(pairs)} pairs, {sum(pair.changed for pair in pairs)} changed, {len(set(sources))} sources")
     print(table(columns, sources), end="\n\n")
     counts = Counter(
-        (pair.kind, verdict_of(outcome.measurement.score))
-        for pair, outcome in zip(pairs, outcomes, strict=True)
+        (pair.kind, outcome.opinion.verdict) for pair, outcome in zip(pairs, outcomes, strict=True)
     )
     for kind in dict.fromkeys(pair.kind for pair in pairs if pair.kind):
         print(

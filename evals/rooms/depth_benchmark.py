@@ -14,11 +14,12 @@ import cv2
 import numpy as np
 
 from evals.rooms.cases import OTHERS
+from evals.rooms.opinion import opinion_of
 from validate_layout.common.files import read_text
 from validate_layout.common.pictures import read_photo
 from validate_layout.measure.depth.file import read_depth
-from validate_layout.measure.pair import measure, study
-from validate_layout.model.measurement import verdict_of
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import study
 
 SIDES = ("reference", "render")
 
@@ -37,12 +38,12 @@ def judge(row: dict[str, Any], folder: Path) -> Outcome:
     start = time.process_time()
     studies = study(reference), study(render)
     studied = time.process_time()
-    alone = measure(*studies)
+    alone = measure_layout(*studies)
     middle = time.process_time()
-    both = measure(*studies, depth=(reference_depth, render_depth))
+    both = measure_layout(*studies, depth=(reference_depth, render_depth))
     seconds = (middle - start, time.process_time() - middle - (middle - studied))
     return Outcome(
-        row["id"], row["shell"] == "changed", (verdict_of(alone.score), verdict_of(both.score)), seconds
+        row["id"], row["shell"] == "changed", (opinion_of(alone).verdict, opinion_of(both).verdict), seconds
     )
 
 

@@ -1,4 +1,4 @@
-"""Fits the numbers in measure/evidence/rules.py, and reports them cross-validated by source.
+"""Fits the numbers in measure/evidence/rules.py and verdict/surveyed.py, and cross-validates them by source.
 
     python -m evals.rooms.fit PAIRS
 
@@ -16,25 +16,30 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from msgspec import structs
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
 from evals.rooms.cases import FAITHFUL, FAULTS, make_case
 from evals.rooms.labelled import LabelledPair, is_on, read_labelled
+from evals.rooms.opinion import opinion_of
 from evals.rooms.scores import judged, table
 from evals.rooms.wall_up import painted_faults
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import box_around
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.align.fit import align
-from validate_layout.measure.evidence.gather import MOST_OVERALL, Evidence, doubts, gather
+from validate_layout.measure.align.transform import from_box
+from validate_layout.measure.evidence.changed_openings import changed_openings
+from validate_layout.measure.evidence.openings import Suspects, opening_suspects
 from validate_layout.measure.evidence.overlay import overlay
 from validate_layout.measure.evidence.rules import RULES, Rule
-from validate_layout.measure.framing import framing_doubts, framing_of
-from validate_layout.measure.pair import study
-from validate_layout.measure.score import score_of, worth_telling
-from validate_layout.model.finding import DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing, Measurement
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import study
+from validate_layout.model.finding import DOUBTFUL
+from validate_layout.model.measurement import Measurement
+from validate_layout.model.region import Region
+from validate_layout.verdict.measured import Opinion
+from validate_layout.verdict.surveyed import MOST_OVERALL, Judged, signs, surveyed_doubts
 
 FOLDS = 5
 SEEDS = range(16)  # of the generated rooms; the odd ones are spare
@@ -50,33 +55,36 @@ WEIGHTS = {"real kept": 400, "made kept": 400, "real changed": 15, "made changed
 # Keeps each condition's width near a fifth of its cue's spread, so that no rule hangs on a knife's edge.
 SOFTNESS, USUAL_STEEPNESS = 1.6, 1.6
 # The share of the real kept rooms that the overall doubt lets pass. The other doubts hold back more.
-KEPT_CLEARED = 0.7
+KEPT_CLEARED = 0.65
 
 
 @dataclass(frozen=True)
 class Example:
     pair: LabelledPair
-    framing: Framing
-    framing_doubts: list[Finding]
-    evidence: Evidence | None  # None where the pictures do not align
+    measurement: Measurement
+    suspects: Suspects | None  # both None where the pictures do not align
+    surveyed: Judged | None
 
     @property
     def fold(self) -> int:
         return zlib.crc32(self.pair.source.encode()) % FOLDS
 
-    def measured(self, rules: dict[str, Rule], weights: tuple[float, ...]) -> Measurement:
-        findings = self.framing_doubts + (doubts(self.evidence, rules, weights) if self.evidence else [])
-        score = score_of(findings)
-        return Measurement(score, self.framing, worth_telling(findings, score), np.eye(3))
+    def opinion(self, rules: dict[str, Rule], weights: tuple[float, ...]) -> Opinion:
+        outlines = {rule.shape for rule in rules.values()}
+        findings = [finding for finding in self.measurement.findings if finding.shape not in outlines]
+        if self.suspects and self.surveyed:
+            findings += [*changed_openings(self.suspects, rules), *surveyed_doubts(self.surveyed, weights)]
+        return opinion_of(structs.replace(self.measurement, findings=tuple(findings), survey=None))
 
 
 def example(pair: LabelledPair, *pictures: Pixels) -> Example:
     reference, render = map(study, pictures)
-    fit = align(reference, render)
-    framing = framing_of(reference, render, fit)
-    is_aligned = framing.kind in ("same", "reframed")
-    evidence = gather(overlay(reference, render, fit.homography, None)) if is_aligned else None
-    return Example(pair, framing, framing_doubts(framing, fit), evidence)
+    found = measure_layout(reference, render)
+    if not found.survey:
+        return Example(pair, found, None, None)
+    homography = np.linalg.inv(from_box(render.content)) @ found.alignment @ from_box(reference.content)
+    suspects = opening_suspects(overlay(reference, render, homography))
+    return Example(pair, found, suspects, Judged.of(found.survey, reference.content, Region()))
 
 
 def real_examples(pair: LabelledPair) -> list[Example]:
@@ -98,15 +106,15 @@ def generated_example(which: tuple[int, str]) -> Example:
 def overall_weights(examples: Sequence[Example]) -> tuple[float, ...]:
     """A logistic regression with a ridge, whose offset then sets how many kept rooms pass."""
     real = [one for one in examples if not one.pair.kind]
-    signs = np.array([one.evidence.signs for one in real if one.evidence])
-    changed = np.array([one.pair.changed for one in real if one.evidence])
-    weights, ridge = np.zeros(signs.shape[1]), np.diag(2 * signs.var(axis=0))
+    rows = np.array([signs(one.surveyed) for one in real if one.surveyed])
+    changed = np.array([one.pair.changed for one in real if one.surveyed])
+    weights, ridge = np.zeros(rows.shape[1]), np.diag(2 * rows.var(axis=0))
     for _ in range(10):  # Newton's method
-        chance = expit(signs @ weights)
-        curvature = (signs.T * chance * (1 - chance)) @ signs + ridge
-        weights += np.linalg.solve(curvature, signs.T @ (changed - chance) - ridge @ weights)
+        chance = expit(rows @ weights)
+        curvature = (rows.T * chance * (1 - chance)) @ rows + ridge
+        weights += np.linalg.solve(curvature, rows.T @ (changed - chance) - ridge @ weights)
     kept = [
-        float(weights @ one.evidence.signs) if one.evidence else 99 for one in real if not one.pair.changed
+        float(weights @ signs(one.surveyed)) if one.surveyed else 99 for one in real if not one.pair.changed
     ]
     weights[0] += logit((DOUBTFUL / MOST_OVERALL) ** 2) - np.quantile(kept, KEPT_CLEARED)
     return tuple(weights.tolist())
@@ -115,9 +123,9 @@ def overall_weights(examples: Sequence[Example]) -> tuple[float, ...]:
 def fitted(name: str, examples: Sequence[Example]) -> Rule:
     rule = RULES[name]
     used = [
-        (one.pair, one.evidence)
+        (one.pair, one.suspects)
         for one in examples
-        if one.evidence
+        if one.suspects
         and (not one.pair.changed or not one.pair.kind or one.pair.kind.startswith(MEANT_FOR[name]))
     ]
     groups = [
@@ -126,7 +134,7 @@ def fitted(name: str, examples: Sequence[Example]) -> Rule:
     weight = np.array([WEIGHTS[group] / groups.count(group) for group in groups])
     changed = np.array([pair.changed for pair, _ in used])
     spread = np.array(
-        [np.concatenate([found.suspects.cues[cue] for _, found in used]).std() for cue in rule.conditions]
+        [np.concatenate([found.cues[cue] for _, found in used]).std() for cue in rule.conditions]
     )
     for _ in range(3):  # the strongest suspects change as the rule does
         cues = np.array([_strongest(rule, pair, found) for pair, found in used])
@@ -134,9 +142,8 @@ def fitted(name: str, examples: Sequence[Example]) -> Rule:
     return rule
 
 
-def _strongest(rule: Rule, pair: LabelledPair, evidence: Evidence) -> Floats:
+def _strongest(rule: Rule, pair: LabelledPair, suspects: Suspects) -> Floats:
     """Cues of the suspects that may explain the label; NaN where there are too few."""
-    suspects = evidence.suspects
     rows: list[int] = []
     for row in np.argsort(-rule.strength(suspects.cues), kind="stable")[:200]:
         if len(rows) == SUSPECTS_A_PAIR:
@@ -191,8 +198,8 @@ def report(examples: Sequence[Example]) -> None:
         members = [one for one in examples if one.pair.kind in kinds]
         pairs = [one.pair for one in members]
         columns = {
-            "fitted to all": judged(pairs, [one.measured(rules, weights) for one in members]),
-            "cross-validated": judged(pairs, [one.measured(*without[one.fold]) for one in members]),
+            "fitted to all": judged(pairs, [one.opinion(rules, weights) for one in members]),
+            "cross-validated": judged(pairs, [one.opinion(*without[one.fold]) for one in members]),
         }
         print(f"\n{title}\n{table(columns, [pair.source for pair in pairs])}")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from evals.rooms.labelled import LabelledPair, is_on
 from validate_layout.common.arrays import Floats, Mask
-from validate_layout.model.measurement import Measurement, verdict_of
+from validate_layout.verdict.measured import Opinion
 
 RESAMPLES = 1000
 
@@ -25,17 +25,17 @@ class Judged:
         return Judged(self.changed[rows], self.score[rows], self.verdict[rows], self.located[rows])
 
 
-def judged(pairs: Sequence[LabelledPair], measurements: Sequence[Measurement]) -> Judged:
+def judged(pairs: Sequence[LabelledPair], opinions: Sequence[Opinion]) -> Judged:
     located = [
-        any(is_on(finding.box, change) for finding in measured.findings[:3] for change in pair.changes)
+        any(is_on(finding.box, change) for finding in opinion.findings[:3] for change in pair.changes)
         if pair.changed and pair.changes
         else np.nan
-        for pair, measured in zip(pairs, measurements, strict=True)
+        for pair, opinion in zip(pairs, opinions, strict=True)
     ]
     return Judged(
         np.array([pair.changed for pair in pairs]),
-        np.array([measured.score for measured in measurements]),
-        np.array([verdict_of(measured.score) for measured in measurements]),
+        np.array([opinion.score for opinion in opinions]),
+        np.array([opinion.verdict for opinion in opinions]),
         np.array(located, float),
     )
 

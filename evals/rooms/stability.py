@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 
 from evals.rooms.labelled import LabelledPair, read_labelled
+from evals.rooms.opinion import opinion_of
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.pictures import read_photo
-from validate_layout.measure.pair import measure, study
-from validate_layout.model.measurement import verdict_of
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import study
 
 
 def resaved(picture: Pixels, quality: int = 85) -> Pixels:
@@ -34,11 +35,11 @@ HARMLESS: dict[str, Callable[[Pixels, Pixels], tuple[Pixels, Pixels]]] = {
 }
 
 
-def scores(pair: LabelledPair) -> list[float]:
+def verdicts_of(pair: LabelledPair) -> list[str]:
     """As the pair is, and after each harmless change."""
     pictures = read_photo(pair.reference).pixels, read_photo(pair.render).pixels
     variants = [pictures, *(change(*pictures) for change in HARMLESS.values())]
-    return [measure(study(photo), study(render)).score for photo, render in variants]
+    return [opinion_of(measure_layout(study(photo), study(render))).verdict for photo, render in variants]
 
 
 def main() -> None:
@@ -46,7 +47,7 @@ def main() -> None:
     parser.add_argument("pairs", type=Path)
     pairs = read_labelled(parser.parse_args().pairs)
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        verdicts = np.array([[verdict_of(score) for score in row] for row in pool.map(scores, pairs)])
+        verdicts = np.array(list(pool.map(verdicts_of, pairs)))
     flips = verdicts[:, 1:] != verdicts[:, :1]
     print("| | verdicts that flip |\n|---|---|")
     for name, flipped in (*zip(HARMLESS, flips.T, strict=True), ("all", flips)):

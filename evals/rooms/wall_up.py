@@ -8,7 +8,8 @@ import numpy as np
 from validate_layout.common.arrays import Floats, Pixels
 from validate_layout.common.boxes import Box, clipped
 from validate_layout.measure.align.transform import project
-from validate_layout.measure.pair import Study, measure, study
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import Study, study
 
 FRAME = (-0.025, -0.03, 0.025, 0.04)  # what a window's frame adds to its panes
 
@@ -17,12 +18,17 @@ def painted_faults(reference: Pixels, render: Pixels) -> Iterator[tuple[str, Pix
     """Painted over in the render, the window is removed. Painted over in the reference, it is added."""
     studies = study(reference), study(render)
     box = largest_window(studies[0])
-    measurement = measure(*studies)
+    measurement = measure_layout(*studies)
     if box is None or measurement.drift is None:
         return
     left, top, right, bottom = box
     corners = np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
-    yield "opening_removed", reference, walled_up(render, project(measurement.homography, corners)), box
+    yield (
+        "opening_removed",
+        reference,
+        walled_up(render, project(np.array(measurement.alignment), corners)),
+        box,
+    )
     yield "opening_added", walled_up(reference, corners), render, box
 
 

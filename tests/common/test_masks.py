@@ -1,7 +1,10 @@
+import cv2
 import numpy as np
 import pytest
 
-from validate_layout import InputError
+from tests.paths import SAMPLES
+from validate_layout.common.errors import InputError
+from validate_layout.common.pictures import read_photo
 from validate_layout.common.sources import source_of
 from validate_layout.measure.masks import read_mask
 from validate_layout.model.region import Region
@@ -52,3 +55,22 @@ def test_a_close_call_between_white_and_transparent_gets_a_warning():
     pixels[:60] = WHITE
     _, (warning,) = read_mask(source_of(pixels, "floor.png"))
     assert "the smaller part (40%) was freed" in warning
+
+
+def with_an_oval(picture):
+    return cv2.ellipse(np.ascontiguousarray(picture), (350, 380), (200, 90), 0, 0, 360, (255,) * 3, -1)
+
+
+@pytest.mark.parametrize("is_grey", [False, True])
+@pytest.mark.parametrize("paint", [with_an_oval, np.array])
+def test_a_photo_is_refused(paint, is_grey):
+    photo = read_photo(SAMPLES / "room.jpg").pixels
+    with pytest.raises(InputError, match="^mask.jpg: this is a photo and no mask"):
+        read_mask(source_of(paint(photo[..., 1] if is_grey else photo), "mask.jpg"))
+
+
+@pytest.mark.parametrize("softness", [1, 10, 40])
+def test_a_soft_edge_does_not_make_a_mask_a_photo(softness):
+    soft = cv2.GaussianBlur(with_an_oval(np.zeros((512, 768), np.uint8)), (0, 0), softness)
+    region, _ = read_mask(source_of(cv2.imencode(".jpg", soft)[1].tobytes(), "mask.jpg"))
+    assert region.holds((0.3, 0.65, 0.6, 0.85)) and not region.share_of((0, 0, 1, 0.5))

@@ -1,19 +1,19 @@
 """Rooms whose answer is known. These seeds took no part in fitting the rules."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
+from msgspec.structs import asdict
 
 from evals.rooms.cases import make_case
-from validate_layout.measure.pair import measure, study
-from validate_layout.model.measurement import verdict_of
+from validate_layout.common.sources import source_of
+from validate_layout.measure.measure import measure
+from validate_layout.model.region import Region
+from validate_layout.verdict.measured import measured_opinion
 
 SEEDS = (900, 901, 902)
-
-
-def verdict_in(measurement):
-    return verdict_of(measurement.score)
 
 
 @cache
@@ -25,12 +25,24 @@ def pictures(kind, **options):
     return case(kind, **options).reference.pixels, case(kind, **options).render.pixels
 
 
-def measured(reference, render, **options):
-    return measure(study(reference), study(render), **options)
+def measurement_of(reference, render, depth=None):
+    files = source_of(reference, "the photo"), source_of(render, "the render")
+    return measure(*files, (files[0].sha256(), files[1].sha256()), depth).measurement
 
 
-def kinds(measurement):
-    return [finding.kind for finding in measurement.findings]
+def opinion_of(measurement, ignore=(), keep_furniture=False):
+    return measured_opinion(measurement, Region.of_boxes(ignore), keep_furniture=keep_furniture)
+
+
+def measured(reference, render, **question):
+    """The measurement's fields, and over them the opinion's."""
+    measurement = measurement_of(reference, render)
+    fields = {**asdict(measurement), "alignment": np.array(measurement.alignment)}
+    return SimpleNamespace(**fields | vars(opinion_of(measurement, **question)))
+
+
+def kinds(opinion):
+    return [finding.kind for finding in opinion.findings]
 
 
 def flat_room(
@@ -54,3 +66,15 @@ def flat_room(
     if sofa:
         cv2.rectangle(picture, (sofa, 255), (sofa + 110, 335), (40, 90, 130), -1)
     return cv2.GaussianBlur(picture, (0, 0), 0.7)
+
+
+def with_masonry(picture, box):
+    """Courses of stones, as on a chimney breast or a stair."""
+    picture, (left, top, right, bottom) = picture.copy(), box
+    stones = np.random.default_rng(0).integers(
+        60, 200, ((bottom - top) // 8, (right - left) // 14, 1), np.uint8
+    )
+    picture[top:bottom, left:right] = cv2.resize(stones, (right - left, bottom - top), interpolation=0)[
+        ..., None
+    ]
+    return picture

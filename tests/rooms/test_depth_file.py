@@ -7,10 +7,13 @@ from skimage.metrics import structural_similarity
 from evals.rooms.draw import draw
 from evals.rooms.samples import sample_rooms
 from validate_layout.common.errors import InputError
+from validate_layout.common.sources import source_of
 from validate_layout.measure.depth.colours import colour_maps
 from validate_layout.measure.depth.file import read_depth
+from validate_layout.measure.depth.maps import read_maps
 from validate_layout.measure.depth.ssim import depth_ssim, ranked_picture
 from validate_layout.measure.depth.values import depth_map, ranks
+from validate_layout.model.depth_request import DepthRequest
 
 SIZE = (300, 200)
 SHOT = draw(sample_rooms()["room"], SIZE)
@@ -64,7 +67,7 @@ ENCODINGS = {
 def test_every_encoding_gives_the_same_order(tmp_path, name):
     values, near = ENCODINGS[name]
     depth = read_depth(save(tmp_path / name, values))
-    assert (depth.near, depth.warnings) == (near, ())
+    assert (depth.near, depth.ambiguous) == (near, False)
     assert depth.known.all()
     assert order_error(depth) < 0.01
 
@@ -122,10 +125,11 @@ def test_sky_at_zero_disparity_is_far_and_no_hole():
 
 def test_an_ambiguous_map_says_so_until_told(tmp_path):
     path = save(tmp_path / "one_wall.png", np.tile(np.arange(20, 220, dtype=np.uint8), (100, 1)))
-    (warning,) = read_depth(path).warnings
-    assert "one_wall.png" in warning and "--depth-near" in warning
+    files = (source_of(path, "a map"),) * 2
+    remark, _ = read_maps(DepthRequest(files))[1]
+    assert remark.about == "reference_depth" and "--depth-near" in remark.text
+    assert read_maps(DepthRequest(files, near="low"))[1] == []
     high, low = read_depth(path, "high"), read_depth(path, "low")
-    assert high.warnings == low.warnings == ()
     assert (high.nearness[0, -1], low.nearness[0, -1]) == (1, 0)
 
 

@@ -9,18 +9,17 @@ from hypothesis import strategies as st
 from evals.rooms.cases import FAITHFUL, FAULTS
 from evals.rooms.labelled import is_on
 from evals.rooms.stability import resaved
-from tests.rooms.known_rooms import SEEDS, case, flat_room, kinds, measured, pictures, verdict_in
-from validate_layout import check
+from tests.rooms.known_rooms import SEEDS, case, flat_room, kinds, measured, pictures
 from validate_layout.measure.align.transform import project
-from validate_layout.measure.pair import clear_best, measure, resemblance, study
+from validate_layout.measure.likeness import clear_best, resemblance
+from validate_layout.measure.study import study
 from validate_layout.model.finding import DOUBTFUL
-from validate_layout.verdict.findings_picture import GREEN, RED
 from validate_layout.verdict.measured_words import prompt_sentence, sentence
 
 
 def test_faithful_rooms_mostly_pass_and_hardly_fail():
     verdicts = [
-        verdict_in(measured(*pictures(kind, seed=s, spare=s % 2 == 0))) for kind in FAITHFUL for s in SEEDS
+        measured(*pictures(kind, seed=s, spare=s % 2 == 0)).verdict for kind in FAITHFUL for s in SEEDS
     ]
     assert verdicts.count("FAIL") <= 0.05 * len(verdicts)
     assert verdicts.count("PASS") >= 0.7 * len(verdicts)
@@ -33,7 +32,7 @@ def test_faults_hardly_pass_and_a_finding_lies_on_them():
         any(is_on(finding.box, one.changes[0].box) for finding in result.findings[:3])
         for one, result in zip(cases, results, strict=True)
     ]
-    assert sum(verdict_in(result) == "PASS" for result in results) <= 0.05 * len(cases)
+    assert sum(result.verdict == "PASS" for result in results) <= 0.05 * len(cases)
     assert np.mean(located) >= 0.7
 
 
@@ -51,13 +50,13 @@ def test_faults_hardly_pass_and_a_finding_lies_on_them():
     ],
 )
 def test_plain_cases_are_decided(kind, verdict):
-    assert verdict_in(measured(*pictures(kind))) == verdict
+    assert measured(*pictures(kind)).verdict == verdict
 
 
 def test_the_same_picture_passes_with_nothing_to_say():
     picture = pictures("restyled", spare=False)[0]
     result = measured(picture, picture)
-    assert (verdict_in(result), result.framing.kind, result.findings) == ("PASS", "same", ())
+    assert (result.verdict, result.framing.kind, result.findings) == ("PASS", "same", ())
     assert result.score > 0.95
 
 
@@ -84,7 +83,7 @@ def test_the_verdict_ignores(change, kind, verdict):
         edit(picture) if edit else picture
         for edit, picture in zip(CHANGES[change], pictures(kind), strict=True)
     ]
-    assert verdict_in(measured(*pair)) == verdict
+    assert measured(*pair).verdict == verdict
 
 
 def test_the_same_pair_gets_the_same_answer():
@@ -95,8 +94,8 @@ def test_the_same_pair_gets_the_same_answer():
 def test_a_crop_is_found_and_passes():
     reference, render = pictures("restyled")
     result = measured(reference, render[20:360, 60:570])
-    assert (verdict_in(result), result.framing.kind) == ("PASS", "reframed")
-    assert project(result.homography, np.array([[0.1, 0.05], [0.95, 0.9]])) == pytest.approx(
+    assert (result.verdict, result.framing.kind) == ("PASS", "reframed")
+    assert project(result.alignment, np.array([[0.1, 0.05], [0.95, 0.9]])) == pytest.approx(
         np.array([[0, 0], [1, 1]]), abs=0.015
     )
     assert result.framing.scale == pytest.approx(1 / 0.85, abs=0.02)
@@ -106,24 +105,24 @@ def test_a_crop_is_found_and_passes():
 def test_a_stretch_is_reframing():
     reference, render = pictures("restyled")
     result = measured(reference, cv2.resize(render, (512, 512)))
-    assert (verdict_in(result), result.framing.kind) == ("PASS", "reframed")
+    assert (result.verdict, result.framing.kind) == ("PASS", "reframed")
 
 
 def test_half_the_room_out_of_view_is_for_review():
     reference = pictures("restyled")[0]
     result = measured(reference, reference[:, 150:450])
-    assert (verdict_in(result), kinds(result)[0]) == ("REVIEW", "out_of_view")
+    assert (result.verdict, kinds(result)[0]) == ("REVIEW", "out_of_view")
     assert result.findings[0].share == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_mirrored_render_is_named():
     result = measured(*pictures("mirrored"))
-    assert (verdict_in(result), result.framing.kind, kinds(result)) == ("FAIL", "mirrored", ["mirrored"])
+    assert (result.verdict, result.framing.kind, kinds(result)) == ("FAIL", "mirrored", ["mirrored"])
 
 
 def test_a_symmetric_room_is_not_called_mirrored():
     room = flat_room(window=(250, 130, 350, 230), door=False, corner=500)
-    assert verdict_in(measured(room, cv2.flip(room, 1))) == "PASS"
+    assert measured(room, cv2.flip(room, 1)).verdict == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -139,32 +138,18 @@ def test_a_symmetric_room_is_not_called_mirrored():
 )
 def test_findings_say_what_changed_and_how_far(change, kind, words):
     result = measured(flat_room(), flat_room(wall=(140, 160, 170), **change))
-    assert verdict_in(result) != "PASS"
+    assert result.verdict != "PASS"
     assert any(f.kind == kind and words in sentence(f) for f in result.findings[:3]), result.findings
     assert prompt_sentence(result.findings[0])
-
-
-def test_an_ignored_change_passes_and_others_still_count():
-    allowed = np.zeros((40, 60), bool)
-    allowed[13:23, 20:30] = True
-    assert verdict_in(measured(flat_room(), flat_room(window=None), ignore=allowed)) == "PASS"
-    assert verdict_in(measured(flat_room(), flat_room(window=None, door=False), ignore=allowed)) != "PASS"
-
-
-def test_ignoring_everything_is_no_pass():
-    assert verdict_in(measured(flat_room(), flat_room(), ignore=np.ones((4, 4), bool))) == "REVIEW"
 
 
 def test_moved_furniture_is_told_and_counts_only_when_asked():
     pair = flat_room(sofa=200), flat_room(sofa=350)
     free, strict = measured(*pair), measured(*pair, keep_furniture=True)
     moved = next(finding for finding in free.findings if finding.kind == "furniture_moved")
-    assert (verdict_in(free), verdict_in(strict)) == ("PASS", "FAIL")
+    assert (free.verdict, strict.verdict) == ("PASS", "FAIL")
     assert moved.severity < DOUBTFUL and "right by about 25%" in sentence(moved)
-    assert (
-        verdict_in(measured(pair[0], flat_room(sofa=200, wall=(140, 160, 170)), keep_furniture=True))
-        == "PASS"
-    )
+    assert measured(pair[0], flat_room(sofa=200, wall=(140, 160, 170)), keep_furniture=True).verdict == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -177,7 +162,7 @@ def test_moved_furniture_is_told_and_counts_only_when_asked():
 )
 def test_too_little_structure_is_for_review(picture):
     result = measured(picture, picture)
-    assert (verdict_in(result), kinds(result)) == ("REVIEW", ["too_little_structure"])
+    assert (result.verdict, kinds(result)) == ("REVIEW", ["too_little_structure"])
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])
@@ -185,12 +170,12 @@ def test_a_blank_render_fails_despite_noise_and_a_watermark(level):
     blank = np.clip(np.random.default_rng(0).normal(level, 2, (400, 600, 3)), 0, 255).astype(np.uint8)
     blank[-20:-8, -40:-8] = 255 - level // 2
     result = measured(flat_room(), blank)
-    assert (verdict_in(result), kinds(result)) == ("FAIL", ["blank"])
+    assert (result.verdict, kinds(result)) == ("FAIL", ["blank"])
 
 
 def test_a_blurred_out_render_does_not_pass():
     reference = pictures("restyled")[0]
-    assert verdict_in(measured(reference, cv2.GaussianBlur(reference, (0, 0), 25))) != "PASS"
+    assert measured(reference, cv2.GaussianBlur(reference, (0, 0), 25)).verdict != "PASS"
 
 
 @settings(max_examples=12)
@@ -201,12 +186,12 @@ def test_any_two_pictures_get_a_sound_measurement(data):
         cells = np.random.default_rng(data.draw(st.integers(0, 99))).integers(
             0, 256, (data.draw(st.sampled_from([1, 3, 60])), 5, 3)
         )
-        return study(cv2.resize(cells.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST))
+        return cv2.resize(cells.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST)
 
     reference, render = picture(), picture()
-    result = measure(reference, render)
-    assert 0 <= result.score <= 1 and np.isfinite(result.homography).all()
-    assert verdict_in(result) == "PASS" or result.findings
+    result = measured(reference, render)
+    assert 0 <= result.score <= 1 and np.isfinite(result.alignment).all()
+    assert result.verdict == "PASS" or result.findings
     assert all(0 <= f.box[0] < f.box[2] <= 1 and 0 <= f.box[1] < f.box[3] <= 1 for f in result.findings)
 
 
@@ -215,10 +200,3 @@ def test_a_render_resembles_its_own_room_most():
     own, stranger = (study(pictures(kind)[1]) for kind in ("restyled", "zoomed"))
     assert clear_best([resemblance(room, own) for room in rooms]) == 1
     assert clear_best([resemblance(room, stranger) for room in rooms]) is None
-
-
-def test_the_findings_picture_marks_the_place_on_both_sides():
-    reference, gone = flat_room(), flat_room(window=None)
-    failed, passed = (np.asarray(check(reference, render).picture()) for render in (gone, reference))
-    assert all((half[80:] == RED).all(axis=2).sum() > 500 for half in np.array_split(failed, 2, axis=1))
-    assert (passed == GREEN).all(axis=2).any() and not (passed == RED).all(axis=2).any()

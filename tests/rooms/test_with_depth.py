@@ -6,19 +6,21 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+from msgspec import structs
 
 from evals.rooms.draw import draw
 from evals.rooms.estimator import estimated_depth
 from evals.rooms.furniture import Piece, bulk
 from evals.rooms.samples import OTHER_OPENINGS, PIECES, SIDE_WINDOW, sample_rooms
 from evals.rooms.scene import Opening
+from tests.rooms.known_rooms import opinion_of
 from validate_layout.common.boxes import WHOLE_PICTURE
 from validate_layout.measure.depth.values import depth_map
 from validate_layout.measure.depth.with_depth import with_depth
-from validate_layout.measure.pair import measure, study
-from validate_layout.measure.score import score_of
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import study
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
-from validate_layout.model.measurement import Framing, Measurement, verdict_of, worst_first
+from validate_layout.model.measurement import Framing, Measurement
 from validate_layout.present.depth_picture import draw_depth
 from validate_layout.verdict.measured_words import sentence
 
@@ -47,12 +49,8 @@ ROOMS = {
         RESTYLED, pieces=[replace(PIECES[0], wall="right", along=(2.2, 4.4)), *PIECES[1:5]]
     ),
 }
-PASSED = Measurement(1.0, Framing("same", 1, 1), (), np.eye(3))
+PASSED = Measurement(framing=Framing("same", 1, 1))
 SEVERITIES = {"REVIEW": (DOUBTFUL + DAMNING) / 2, "FAIL": (DAMNING + 1) / 2}
-
-
-def verdict_in(measurement):
-    return verdict_of(measurement.score)
 
 
 @cache
@@ -69,16 +67,10 @@ def estimate(name, glass="far", seed=0):
     return depth_map(estimated_depth(shot(name), np.random.default_rng(seed), glass=glass))
 
 
-def with_maps(measurement, *maps, keep_furniture=False, **options):
-    findings = with_depth(
-        list(measurement.findings),
-        *maps,
-        homography=measurement.homography,
-        keep_furniture=keep_furniture,
-        **options,
-    )
-    score = score_of(findings, keep_furniture=keep_furniture)
-    return replace(measurement, score=score, findings=worst_first(findings))
+def with_maps(measurement, *maps, studies=None, **question):
+    alignment = np.array(measurement.alignment)
+    findings, _ = with_depth(list(measurement.findings), *maps, homography=alignment, studies=studies)
+    return opinion_of(structs.replace(measurement, findings=tuple(findings)), **question)
 
 
 def weigh(reference, render, measurement=PASSED, *, glass=("far", "far"), **options):
@@ -95,13 +87,13 @@ def doubting(kind, box, verdict="REVIEW"):
 
 
 def measured(*findings):
-    return Measurement(score_of(findings), PASSED.framing, findings, np.eye(3))
+    return structs.replace(PASSED, findings=findings)
 
 
 @pytest.mark.parametrize("render", ["restyled", "emptied", "door_hidden", "sofa_moved"])
 @pytest.mark.parametrize("glass", [("far", "far"), ("far", "wall"), ("wall", "far")])
 def test_a_kept_shell_passes_however_glass_is_read(render, glass):
-    assert verdict_in(weigh("room", render, glass=glass)) == "PASS"
+    assert weigh("room", render, glass=glass).verdict == "PASS"
 
 
 @pytest.mark.parametrize(
@@ -114,59 +106,58 @@ def test_a_kept_shell_passes_however_glass_is_read(render, glass):
 )
 def test_depth_fails_a_changed_opening_that_lines_passed(reference, render, kind, opening):
     result = weigh(reference, render)
-    assert (verdict_in(result), result.findings[0].kind) == ("FAIL", kind)
+    assert (result.verdict, result.findings[0].kind) == ("FAIL", kind)
     assert result.findings[0].box == pytest.approx(box_of(opening), abs=0.05)
-    assert result.score < PASSED.score
+    assert result.score < 1
 
 
 @pytest.mark.parametrize(("render", "way"), [("ceiling_raised", "higher"), ("wall_moved", "lower")])
 def test_depth_fails_a_moved_plane(render, way):
     result = weigh("room", render)
-    assert verdict_in(result) == "FAIL"
+    assert result.verdict == "FAIL"
     assert any(finding.kind == "plane_moved" and way in sentence(finding) for finding in result.findings)
 
 
 def test_a_doorway_that_keeps_its_outline_is_left_to_review():
-    assert verdict_in(weigh("with_doorway", "restyled")) == "REVIEW"
+    assert weigh("with_doorway", "restyled").verdict == "REVIEW"
 
 
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_a_door_behind_a_wardrobe_is_hidden_not_lost(verdict):
-    result = weigh("room", "door_hidden", doubting("structure_lost", box_of(DOOR), verdict))
-    assert (verdict_in(result), result.findings[0].kind) == ("PASS", "hidden")
+    lost = doubting("structure_lost", box_of(DOOR), verdict)
+    maps = estimate("room"), estimate("door_hidden", seed=1)
+    (finding, *_), _ = with_depth(list(lost.findings), *maps, homography=np.eye(3))
+    assert (weigh("room", "door_hidden", lost).verdict, finding.kind) == ("PASS", "hidden")
 
 
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_glass_read_as_wall_does_not_clear_a_lost_window(verdict):
     lost = doubting("structure_lost", box_of(SIDE_WINDOW), verdict)
-    assert verdict_in(weigh("room", "window_gone", lost, glass=("wall", "wall"))) in (verdict, "FAIL")
+    assert weigh("room", "window_gone", lost, glass=("wall", "wall")).verdict in (verdict, "FAIL")
 
 
 def test_moved_furniture_counts_only_when_asked():
     noted, counted = (weigh("room", "sofa_moved", keep_furniture=keep) for keep in (False, True))
-    assert (verdict_in(noted), verdict_in(counted)) == ("PASS", "FAIL")
+    assert (noted.verdict, counted.verdict) == ("PASS", "FAIL")
     assert noted.findings[0].kind == counted.findings[0].kind == "furniture_moved"
     assert noted.findings[0].box == pytest.approx(ROOM.camera.box(bulk(PIECES[0], ROOM.shell)), abs=0.08)
-    assert verdict_in(weigh("room", "restyled", keep_furniture=True)) == "PASS"
+    assert weigh("room", "restyled", keep_furniture=True).verdict == "PASS"
 
 
 def test_an_ignored_place_is_not_judged():
-    ignore = np.zeros((100, 100), bool)
-    ignore[10:70, :25] = True
-    assert verdict_in(weigh("room", "window_gone", ignore=ignore)) == "PASS"
-    assert weigh("room", "window_gone", ignore=ignore | True) == PASSED
+    assert weigh("room", "window_gone", ignore=[(0, 0.1, 0.25, 0.7)]).verdict == "PASS"
 
 
 def test_maps_are_not_compared_where_the_pictures_do_not_align():
     flipped = study(cv2.flip(shot("restyled").pixels, 1))
-    result = measure(studied("room"), flipped, depth=(estimate("room"), estimate("wall_moved")))
+    result = measure_layout(studied("room"), flipped, depth=(estimate("room"), estimate("wall_moved")))
     assert [finding.kind for finding in result.findings] == ["mirrored"]
 
 
 def test_the_maps_lose_a_border_along_with_their_pictures():
     framed = study(np.pad(shot("restyled").pixels, ((50, 50), (0, 0), (0, 0))))
     depth = depth_map(np.pad(shot("restyled").depth, ((50, 50), (0, 0)), "edge"))
-    assert verdict_in(measure(studied("room"), framed, depth=(estimate("room"), depth))) == "PASS"
+    assert opinion_of(measure_layout(studied("room"), framed, (estimate("room"), depth))).verdict == "PASS"
 
 
 @pytest.mark.parametrize("kind", ["no_match", "out_of_view", "too_little_structure", "camera_moved"])
@@ -174,24 +165,28 @@ def test_the_maps_lose_a_border_along_with_their_pictures():
 def test_depth_does_not_lift_a_limit(kind, verdict):
     limit = Finding(kind, WHOLE_PICTURE, SEVERITIES[verdict], "A limit.")
     hidden = Finding("structure_lost", box_of(DOOR), 1.0, "Gone.")
-    assert verdict_in(weigh("room", "door_hidden", measured(limit, hidden))) == verdict
+    assert weigh("room", "door_hidden", measured(limit, hidden)).verdict == verdict
 
 
 def test_a_vague_doubt_is_settled_only_where_the_walls_agree():
-    vague = doubting("lines_differ", WHOLE_PICTURE)
-    assert verdict_in(weigh("room", "restyled", vague)) == "PASS"
     inside_out = depth_map(shot("restyled").depth, near="high")
-    assert vague.findings[0] in with_maps(vague, estimate("room"), inside_out).findings
+    agreeing, disagreeing = (
+        measure_layout(studied("room"), studied("restyled"), (estimate("room"), depth))
+        for depth in (estimate("restyled", seed=1), inside_out)
+    )
+    assert agreeing.same_walls and not disagreeing.same_walls
+    unsettled = structs.replace(agreeing, same_walls=False)
+    assert opinion_of(agreeing).score > opinion_of(unsettled).score
 
 
 def test_a_new_wardrobe_is_no_new_door():
     added = doubting("structure_added", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
-    assert verdict_in(weigh("room", "door_hidden", added)) == "PASS"
+    assert weigh("room", "door_hidden", added).verdict == "PASS"
 
 
 def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
     lost = doubting("structure_lost", ROOM.camera.box(bulk(WARDROBE, ROOM.shell)), "FAIL")
-    assert verdict_in(weigh("door_hidden", "restyled", lost)) == "REVIEW"
+    assert weigh("door_hidden", "restyled", lost).verdict == "REVIEW"
 
 
 @pytest.mark.parametrize("shape", ["bright_opening", "tall_outline", "upright_line"])
@@ -199,7 +194,7 @@ def test_something_plainly_gone_from_before_the_wall_may_be_a_fireplace():
 @pytest.mark.parametrize("verdict", ["REVIEW", "FAIL"])
 def test_flat_depth_does_not_clear_a_flush_opening(shape, kind, verdict):
     finding = Finding(kind, box_of(DOOR), SEVERITIES[verdict], shape=shape)
-    assert verdict_in(weigh("room", "restyled", measured(finding), glass=("wall", "wall"))) in (
+    assert weigh("room", "restyled", measured(finding), glass=("wall", "wall")).verdict in (
         verdict,
         "FAIL",
     )
@@ -207,7 +202,7 @@ def test_flat_depth_does_not_clear_a_flush_opening(shape, kind, verdict):
 
 def test_a_faint_door_with_no_furniture_to_explain_it_is_looked_at():
     faint = measured(Finding("structure_lost", box_of(DOOR), 0.9 * DOUBTFUL, "Gone."))
-    assert (verdict_in(faint), verdict_in(weigh("room", "restyled", faint))) == ("PASS", "REVIEW")
+    assert (opinion_of(faint).verdict, weigh("room", "restyled", faint).verdict) == ("PASS", "REVIEW")
 
 
 def test_a_repainted_ceiling_line_is_no_moved_wall():
@@ -215,8 +210,8 @@ def test_a_repainted_ceiling_line_is_no_moved_wall():
         ROOM.shell.on_wall("back", (1, 4), (ROOM.shell.height - 0.2, ROOM.shell.height), (0, 0))
     )
     line = measured(Finding("structure_moved", box, SEVERITIES["REVIEW"], shape="high_line"))
-    assert verdict_in(weigh("room", "restyled", line)) == "PASS"
-    assert verdict_in(weigh("room", "ceiling_raised", line)) == "FAIL"
+    assert weigh("room", "restyled", line).verdict == "PASS"
+    assert weigh("room", "ceiling_raised", line).verdict == "FAIL"
 
 
 @pytest.mark.parametrize("changed", ["wall_moved", "ceiling_raised", "left third"])
@@ -226,16 +221,16 @@ def test_a_photo_against_itself_does_not_pass_with_a_map_of_a_moved_wall(changed
     else:
         moved = depth_map(shot("room").depth * np.where(np.arange(SIZE[0]) < SIZE[0] / 3, 1.6, 1))
     result = with_maps(PASSED, estimate("room", "wall"), moved, studies=(studied("room"),) * 2)
-    assert verdict_in(result) != "PASS"
+    assert result.verdict != "PASS"
     assert "plane_moved" in [finding.kind for finding in result.findings]
 
 
 def test_maps_are_compared_under_the_pictures_alignment():
     zoomed = depth_map(shot("restyled").depth[32:288, 48:432])
     zoom = np.array([[1.25, 0, -0.125], [0, 1.25, -0.125], [0, 0, 1]])
-    reframed = replace(PASSED, framing=Framing("reframed", 1.25, 0.64), homography=zoom)
-    assert verdict_in(with_maps(reframed, estimate("room", "wall"), zoomed)) == "PASS"
-    assert verdict_in(with_maps(PASSED, estimate("room", "wall"), zoomed)) != "PASS"
+    reframed = structs.replace(PASSED, framing=Framing("reframed", 1.25, 0.64), alignment=zoom)
+    assert with_maps(reframed, estimate("room", "wall"), zoomed).verdict == "PASS"
+    assert with_maps(PASSED, estimate("room", "wall"), zoomed).verdict != "PASS"
 
 
 @pytest.mark.parametrize(("render", "verdict"), [("restyled", "PASS"), ("ceiling_raised", "FAIL")])
@@ -243,28 +238,28 @@ def test_the_encoding_does_not_change_the_verdict(render, verdict):
     metres = shot(render).depth
     stretched = cv2.normalize(metres, None, 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
     for values in (metres, 1 / metres, np.log(metres), stretched, 255 - stretched, metres[::3, ::2]):
-        assert verdict_in(with_maps(PASSED, estimate("room", "wall"), depth_map(values))) == verdict
+        assert with_maps(PASSED, estimate("room", "wall"), depth_map(values)).verdict == verdict
 
 
 def test_a_wrong_polarity_is_never_a_pass_or_a_fail():
     inside_out = depth_map(shot("restyled").depth, near="high")
     result = with_maps(PASSED, estimate("room"), inside_out)
-    assert (verdict_in(result), result.findings[0].kind) == ("REVIEW", "depth_disagrees")
-    assert verdict_in(with_maps(PASSED, estimate("room"), replace(inside_out, ambiguous=True))) == "PASS"
+    assert (result.verdict, result.findings[0].kind) == ("REVIEW", "depth_disagrees")
+    assert with_maps(PASSED, estimate("room"), replace(inside_out, ambiguous=True)).verdict == "PASS"
 
 
 def test_the_picture_colours_a_closed_opening_as_nearer():
     def orange(render, measurement=PASSED):
-        picture = draw_depth(estimate("room"), estimate(render, seed=1), measurement).astype(int)
+        picture = draw_depth(estimate("room"), estimate(render, seed=1), measurement, ()).astype(int)
         difference = picture[:, picture.shape[1] * 2 // 3 :]
         return (difference[..., 0] - difference[..., 2] > 150).mean()
 
     assert orange("window_gone") > 0.03 > 0.005 > orange("restyled")
-    unaligned = replace(PASSED, framing=Framing("unknown", 1, 0))
-    assert draw_depth(estimate("room"), estimate("restyled"), unaligned).shape[2] == 3
+    unaligned = structs.replace(PASSED, framing=Framing("unknown", 1, 0))
+    assert draw_depth(estimate("room"), estimate("restyled"), unaligned, ()).shape[2] == 3
 
 
 @pytest.mark.parametrize("power", [-2, -0.5, 0.5, 2])
 def test_a_photo_against_itself_passes_with_another_curve_of_its_depth(power):
     maps = depth_map(shot("room").depth), depth_map(shot("room").depth ** power)
-    assert verdict_in(with_maps(PASSED, *maps, studies=(studied("room"),) * 2)) == "PASS"
+    assert with_maps(PASSED, *maps, studies=(studied("room"),) * 2).verdict == "PASS"

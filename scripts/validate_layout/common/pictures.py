@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image
 
-from validate_layout.common.arrays import Pixels
+from validate_layout.common.arrays import Mask, Pixels
 from validate_layout.common.decoder import frame_count, load, opened, white_level
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import is_picture_name
@@ -33,6 +33,7 @@ __all__ = [
 
 MAX_PHOTO_PIXELS = 50_000_000  # larger photos are reduced
 MIN_PHOTO_SIDE = 64
+_CLEAR_SIZE = (200, 200)
 _STRIP_PIXELS = 250_000  # converting strip by strip avoids whole copies of a large picture
 
 _UPRIGHT = {
@@ -51,6 +52,7 @@ class Photo:
     pixels: Pixels  # RGB
     remarks: tuple[str, ...] = ()  # warnings, without the picture's name
     frames: int = 1  # of an animation, or pages; `pixels` are the first
+    clear: Mask | None = None  # a coarse map of where it is transparent, if it is anywhere
 
 
 def read_photo(source: Source | Path) -> Photo:
@@ -74,11 +76,12 @@ def read_photo(source: Source | Path) -> Photo:
             to_srgb = None
             remarks.append("its colour profile is unusable, so sRGB was assumed")
         turn = _upright_turn(image)
+        clear = _clear_parts(image, turn)
         remaining = math.ceil(math.sqrt(image.width * image.height / MAX_PHOTO_PIXELS))
         pixels = _gather(image, lambda strip: _as_seen(strip, to_srgb), 3, remaining)
     if turn is not None:
         pixels = _gather(Image.fromarray(pixels).transpose(turn), lambda strip: strip, 3)
-    return Photo(pixels, tuple(remarks), frames)
+    return Photo(pixels, tuple(remarks), frames, clear)
 
 
 def read_stored(source: Source | Path) -> Pixels:
@@ -114,6 +117,14 @@ def pixels_sha256(pixels: Pixels) -> str:
     digest = hashlib.sha256(repr(pixels.shape).encode())
     digest.update(np.ascontiguousarray(pixels).data)
     return digest.hexdigest()
+
+
+def _clear_parts(image: Image.Image, turn: Image.Transpose | None) -> Mask | None:
+    if not image.has_transparency_data:
+        return None
+    alpha = image.resize(_CLEAR_SIZE, Image.Resampling.NEAREST).convert("RGBA").getchannel("A")
+    clear = np.asarray(alpha if turn is None else alpha.transpose(turn)) <= 127
+    return clear if clear.any() else None
 
 
 def _upright_turn(image: Image.Image) -> Image.Transpose | None:

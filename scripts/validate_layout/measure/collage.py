@@ -11,7 +11,7 @@ from validate_layout.common.boxes import WHOLE_PICTURE, Box
 from validate_layout.measure.align.fit import Alignment, align
 from validate_layout.measure.align.transform import visible_share
 from validate_layout.measure.evidence.overlay import Overlay
-from validate_layout.measure.evidence.unexplained import is_unedited
+from validate_layout.measure.evidence.unedited import is_unedited
 from validate_layout.measure.field import cut_out
 from validate_layout.measure.study import Study, study
 
@@ -62,7 +62,7 @@ def is_split(pair: Overlay) -> bool:
         return False
     columns = np.arange(width)
     sides = columns < x - width // 16, columns > x + width // 16  # clear of the slider's handle
-    return sum(is_unedited(replace(pair, shared=pair.shared & side)) for side in sides) == 1
+    return sum(is_unedited(replace(pair, shared=pair.shared * side)) for side in sides) == 1
 
 
 def _middle_seam(seams: Floats) -> float:

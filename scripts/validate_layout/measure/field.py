@@ -30,6 +30,14 @@ def cut_out(image: Floats, box: Box) -> Floats:
     return image[top : max(bottom, top + 1), left : max(right, left + 1)]
 
 
+def out_of(frame: Box, box: Box) -> Box:
+    """A box in fractions of what `frame` cuts out, in fractions of the whole."""
+    left, top, right, bottom = (
+        np.multiply(box, [frame[2] - frame[0], frame[3] - frame[1]] * 2) + frame[:2] * 2
+    ).tolist()
+    return left, top, right, bottom
+
+
 def blur(image: Floats, sigma: float) -> Floats:
     return cv2.GaussianBlur(image, (0, 0), sigma, borderType=cv2.BORDER_REFLECT)
 

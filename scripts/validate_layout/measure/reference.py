@@ -30,7 +30,7 @@ class Reference:
 
     def study(self) -> Study:
         with self._studying:
-            self._study = self._study or study(self.photo().pixels)
+            self._study = self._study or study(self.photo().pixels, self.photo().clear)
             return self._study
 
     def pixels_sha256(self) -> str:

@@ -1,4 +1,4 @@
-"""What a program has put round or on a picture: a border, bars, toolbars, a label."""
+"""What a program has put round or on a picture: a border, bars, toolbars, a label, a hole."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -8,6 +8,8 @@ import numpy as np
 
 from validate_layout.common.arrays import Floats, Mask, Pixels
 from validate_layout.common.boxes import Box, clipped, shared_area, union
+from validate_layout.measure.field import grown
+from validate_layout.model.region import Region
 
 # Grey levels. Paint under real light varies by more than this along a wall; a drawn fill does not.
 ONE_COLOUR = 3
@@ -17,6 +19,8 @@ THINNEST_MARGIN = 3  # pixels
 LABEL_BAND, LABEL_INSET = 0.22, 0.11
 LEAST_INK = 50  # grey levels between a letter and its ground
 LINE_HEIGHTS, WORD_SPACES = (7, 60), (27, 11)  # pixels; the spaces are those of large type and of small
+LEAST_SOLID = 0.15  # of a photo is left round its holes
+HOLE_CELLS = 50  # along each side, so that a round hole is a few boxes
 
 
 def find_content(picture: Pixels) -> Box:
@@ -123,6 +127,14 @@ def _plate(grey: Pixels, ink: Pixels, words: Floats) -> Floats:
     if tall > 5 * high or wide > 3 * (right - left):
         return padded
     return np.r_[np.minimum(padded[:2], [x - 2, y - 2]), np.maximum(padded[2:], [x + wide + 2, y + tall + 2])]
+
+
+def find_holes(clear: Mask) -> tuple[Box, ...]:
+    """What a mask editor has cut out. The clear ground of a line drawing is no hole, but its paper."""
+    if grown(~clear, -2).mean() < LEAST_SOLID:
+        return ()
+    cells = cv2.resize(grown(clear, -1).astype(np.float32), (HOLE_CELLS,) * 2, interpolation=cv2.INTER_AREA)
+    return Region.of_mask(cells > 0).boxes
 
 
 def label_mask(labels: Sequence[Box], size: tuple[int, int]) -> Pixels:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from validate_layout.common.boxes import WHOLE_PICTURE, Box
 from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
+from validate_layout.model.survey import Survey
 
 Verdict: TypeAlias = Literal["PASS", "REVIEW", "FAIL"]
 FramingKind: TypeAlias = Literal["same", "reframed", "moved", "mirrored", "unknown"]
@@ -17,7 +18,7 @@ Row: TypeAlias = tuple[float, float, float]
 Matrix: TypeAlias = tuple[Row, Row, Row]
 Input: TypeAlias = Literal["reference", "render", "reference_depth", "render_depth"]
 
-ALGORITHM_VERSION = 6  # raise it when a pair can get another measurement, so that saved ones are redone
+ALGORITHM_VERSION = 7  # raise it when a pair can get another measurement, so that saved ones are redone
 
 # The scores that one doubtful and one damning finding leave.
 PASS_ABOVE, FAIL_BELOW = 1 - DOUBTFUL**2, 1 - DAMNING**2
@@ -55,9 +56,10 @@ class Measurement(Struct, frozen=True, kw_only=True):
     # How far lines that did not change still lie apart, as a share of the width. None without an alignment.
     drift: float | None = None
     unedited: bool = False  # the render is only the photo again
-    # Every doubt that a question could need, without its text. `verdict.measured` chooses among them.
+    # The doubts that need no survey, without its text. `verdict.measured` chooses among them.
     findings: tuple[Finding, ...] = ()
-    verified: tuple[tuple[float | None, ...], ...] | None = None
+    survey: Survey | None = None  # None without an alignment
+    same_walls: bool = False  # the depth maps show that throughout
 
     ssim: float = 0.0
     edge_iou: float = 0.0

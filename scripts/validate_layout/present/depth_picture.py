@@ -27,7 +27,7 @@ def draw_depth(
     """The findings carry the same numbers as in the findings picture."""
     size = size_with_area(reference.nearness.shape[1], reference.nearness.shape[0], PANEL_SIDE)
     aligned = measurement.framing.kind != "unknown"
-    pair = pair_up(reference, render, np.array(measurement.alignment), None) if aligned else None
+    pair = pair_up(reference, render, np.array(measurement.alignment)) if aligned else None
     font = ImageFont.load_default(18)
     if pair is None:
         titles = ["Reference depth", "Render depth (not aligned)"]

@@ -3,19 +3,18 @@
 from validate_layout.common.boxes import WHOLE_PICTURE, place, way
 from validate_layout.model.finding import DOUBTFUL, Finding
 
-_SHAPES = {
-    None: "An outline",
+_SHAPES: dict[str | None, str] = {
     "opening": "An opening",
     "bright_opening": "A bright opening",
     "tall_outline": "A tall, door-like outline",
-    "overhead": "An opening or a large fitting in the ceiling",
     "upright_line": "A long upright edge",
     "high_line": "A long line near the ceiling",
-    "low_line": "A long line low in the room",
 }
 _BY_KIND = {
     "blank": "The render is blank, as when a generator's safety filter holds a picture back.",
     "collage": "The render holds two or more pictures, as a before and after or a grid does.",
+    "control_map": "This is no render, but a line, depth, normal or segment map that steers an image model.",
+    "unfilled_patch": "A flat patch {place} was never filled in, as when inpainting fails.",
     "unexplained_change": "The pictures differ {place}, and nothing that was measured accounts for it.",
     "mirrored": "The render is a mirror image of the room.",
     "no_match": "The pictures line up at no zoom or shift: the camera or the room has changed.",
@@ -37,6 +36,8 @@ _NO_OPENING = "Add no window, door or opening {place}; keep the wall there as it
 KEEP_THE_VIEW = "Keep the camera position and the whole view of the reference."
 _FOR_THE_PROMPT = {
     "blank": "",
+    "control_map": "",
+    "unfilled_patch": "",
     "several_frames": "",
     "too_little_structure": "",
     "hidden": "",
@@ -91,7 +92,7 @@ def sentence(finding: Finding) -> str:
     # Below DOUBTFUL, an outline that differs is more often furniture than not.
     hedge = " It may be furniture or decoration." * (finding.severity < DOUBTFUL)
     remark = _DEPTH_REMARKS.get(finding.depth_shows, hedge)
-    return f"{_SHAPES[finding.shape]} {where} {_change(finding)}.{remark}"
+    return f"{_SHAPES.get(finding.shape, 'An outline')} {where} {_change(finding)}.{remark}"
 
 
 def _change(finding: Finding) -> str:

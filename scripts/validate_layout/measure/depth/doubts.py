@@ -7,11 +7,9 @@ from validate_layout.measure.depth.places import Place, place_at
 from validate_layout.model.finding import DAMNING, LIKELY, DepthSign, Finding, joint_severity
 
 STRUCTURE = ("structure_lost", "structure_added", "structure_moved")
-LINES = ("upright_line", "high_line", "low_line")
-VAGUE = "lines_differ"
+LINES = ("upright_line", "high_line")
 MOSTLY, HALF, IN_PART = 0.7, 0.45, 0.2  # of a place's width
 EXPLAINED = 0.25  # what is left of a doubt's severity once depth has accounted for it
-SETTLED = 0.5  # and of a vague one, where the walls agree: a flush door may still be its cause
 
 
 def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -> Finding:
@@ -19,8 +17,6 @@ def reconsidered(finding: Finding, maps: DepthComparison, *, same_walls: bool) -
 
     A flat wall in both maps does not show that an opening was kept: glass and shut doors often read as wall.
     """
-    if finding.kind == VAGUE and same_walls:
-        return structs.replace(finding, severity=finding.severity * SETTLED)
     if finding.kind not in STRUCTURE:
         return finding
     sides = maps.reference, maps.render

@@ -4,26 +4,24 @@ import numpy as np
 
 from validate_layout.common.arrays import Mask
 from validate_layout.measure.depth.comparison import CERTAIN, DepthComparison, DepthSide, regions
-from validate_layout.model.finding import NOTED, Finding
+from validate_layout.model.finding import Finding
 
 SMALLEST_PIECE = 0.015  # of the picture; a restyle adds and drops smaller things as it likes
 CLEAR_OF_THE_WALL = 0.08  # of the room's depth: a piece in a new shape differs by less
 
 
-def moved_furniture(maps: DepthComparison, *, keep_furniture: bool) -> list[Finding]:
-    """The largest piece that left its place. Furniture that was only added moves nothing."""
+def moved_furniture(maps: DepthComparison) -> list[Finding]:
+    """Largest first. Furniture that was only added moves nothing."""
     gone, new = (_pieces(maps, side, other) for side, other in maps.both_ways())
-    if not gone:
-        return []
-    reordered = any(_order_changed(maps, gone[0], other) for other in new[:3])
     return [
         Finding(
             "furniture_moved",
-            maps.pair.box(gone[0]),
-            CERTAIN if keep_furniture else NOTED,
+            maps.pair.box(piece),
+            CERTAIN,
             change="moved",
-            depth_shows="reordered" if reordered else None,
+            depth_shows="reordered" if any(_order_changed(maps, piece, other) for other in new[:3]) else None,
         )
+        for piece in gone
     ]
 
 

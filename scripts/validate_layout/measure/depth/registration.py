@@ -22,7 +22,7 @@ class DepthPair:
 
     reference: Floats
     render: Floats
-    known: Mask  # read in both maps, and not ignored
+    known: Mask  # read in both maps
     frame: tuple[slice, slice]  # that part, within SIZE
     correlation: float  # of the two orders from near to far
 
@@ -38,9 +38,7 @@ class DepthPair:
         return whole[self.frame]
 
 
-def pair_up(
-    reference: DepthMap, render: DepthMap, homography: Floats, ignore: Mask | None
-) -> DepthPair | None:
+def pair_up(reference: DepthMap, render: DepthMap, homography: Floats) -> DepthPair | None:
     """None when the maps have too little in common to compare."""
     one, one_known = _reduced(reference)
     other, other_known = _reduced(render)
@@ -49,8 +47,6 @@ def pair_up(
     if known.mean() < 0.25:
         return None
     frame = _inner_frame(covered)
-    if ignore is not None:
-        known &= resized(ignore.astype(np.float32), SIZE) < 0.1
     one, other, known = one[frame], other[frame], known[frame]
     if known.mean() < 0.1 or min(one.shape) < 32 or min(one[known].std(), other[known].std()) < 1e-4:
         return None

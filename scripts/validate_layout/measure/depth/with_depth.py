@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import same_place
 from validate_layout.measure.depth.appearance import appearances
 from validate_layout.measure.depth.comparison import CERTAIN, compare_depth
@@ -17,24 +17,22 @@ from validate_layout.model.finding import DOUBTFUL, Finding, joint_severity
 
 
 def with_depth(
-    findings: list[Finding],
-    *depth: DepthMap,
-    homography: Floats,
-    ignore: Mask | None = None,
-    keep_furniture: bool = False,
-    studies: tuple[Study, Study] | None = None,
-) -> list[Finding]:
-    """The pictures' doubts, weighed again, and depth's own. Glass is judged only with `studies`."""
-    pair = pair_up(depth[0], depth[1], homography, ignore)
+    findings: list[Finding], *depth: DepthMap, homography: Floats, studies: tuple[Study, Study] | None = None
+) -> tuple[list[Finding], bool]:
+    """The pictures' doubts, weighed again, with depth's own; and whether the maps show the same walls.
+
+    Glass is judged only with `studies`.
+    """
+    pair = pair_up(depth[0], depth[1], homography)
     if pair is None:
-        return findings
+        return findings, False
     maps = compare_depth(pair, appearances(*studies, homography, pair) if studies else None)
     planes = moved_planes(maps)
     same_walls = not planes and shell_agrees(maps)
     findings = [reconsidered(finding, maps, same_walls=same_walls) for finding in findings]
-    for sensed in (*openings_in_depth(maps), *planes, *moved_furniture(maps, keep_furniture=keep_furniture)):
+    for sensed in (*openings_in_depth(maps), *planes, *moved_furniture(maps)):
         findings = _joined(findings, sensed)
-    return findings
+    return findings, same_walls
 
 
 def _joined(findings: list[Finding], sensed: Finding) -> list[Finding]:

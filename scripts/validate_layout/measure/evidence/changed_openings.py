@@ -10,7 +10,6 @@ from validate_layout.measure.evidence.rules import RULES, Rule
 from validate_layout.model.finding import DOUBTFUL, Finding, Shape, joint_severity
 
 WEAKEST = 0.05
-MOST_HITS_A_RULE = 25
 # A pane and its whole window both fit a rule. A larger outline this nearly as good gives the box.
 NEARLY = 0.6
 
@@ -59,8 +58,7 @@ def _places(suspects: Suspects, rules: dict[str, Rule]) -> list[_Place]:
     hits = []
     for name, rule in rules.items():
         strengths = rule.strength(suspects.cues)
-        best = np.argsort(-strengths, kind="stable")[:MOST_HITS_A_RULE]
-        hits += [(float(strengths[row]), name, row) for row in best if strengths[row] >= WEAKEST]
+        hits += [(float(strengths[row]), name, row) for row in np.flatnonzero(strengths >= WEAKEST)]
     places: list[_Place] = []
     for strength, name, row in sorted(hits, reverse=True):
         box, shape = box_around(suspects.outlines[row]), rules[name].shape

@@ -8,7 +8,7 @@ from validate_layout.common.boxes import Box, centre
 from validate_layout.measure.evidence.trace import TracedLines, bulk
 from validate_layout.measure.field import ramp
 from validate_layout.measure.lines import directions
-from validate_layout.model.finding import NOTED, Finding
+from validate_layout.model.finding import Finding
 
 CELLS = 48
 PIECE = 13  # cells across a piece of furniture
@@ -17,8 +17,7 @@ LEAST_OUTLINE, PLAINLY_MOVED = 80.0, 150.0  # pixels of a piece's outline that a
 LEAST_UPRIGHT = 15.0
 
 
-def displaced_furniture(reference: TracedLines, render: TracedLines, *, counts: bool) -> list[Finding]:
-    """Up to two pieces. Unless it `counts`, only a plain move is told, as a note."""
+def displaced_furniture(reference: TracedLines, render: TracedLines) -> list[Finding]:
     lost, new = _unmatched_pieces(reference), _unmatched_pieces(render)
     shift = None
     if len(lost) == len(new) == 1 and _alike(lost[0][1], new[0][1]):
@@ -28,12 +27,11 @@ def displaced_furniture(reference: TracedLines, render: TracedLines, *, counts: 
         Finding(
             "furniture_moved",
             box,
-            0.95 * float(ramp(outline, 20, PLAINLY_MOVED)) if counts else NOTED,
+            0.95 * float(ramp(outline, 20, PLAINLY_MOVED)),
             change="moved" if shift else "changed",
             shift=shift,
         )
-        for outline, box in lost[:2]
-        if counts or outline >= PLAINLY_MOVED
+        for outline, box in lost
     ]
 
 

@@ -89,7 +89,7 @@ def _rim(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[str
     def by_edge(values: Floats) -> Floats:
         return values.reshape(-1, 3, STRETCHES)
 
-    drawn = by_edge(own.edge * judged_along(edges, pair.judged)) * ~border[..., None]
+    drawn = by_edge(own.edge * judged_along(edges, pair.shared)) * ~border[..., None]
     weight = drawn * lengths(edges).reshape(-1, 3, 1)
     # Gone, with nothing else in its place: this is what tells removed from hidden.
     bare = (drawn * by_edge(1 - other.edge)).mean(axis=2) * ramp(by_edge(other.rough).mean(axis=2), 30, 8)
@@ -106,7 +106,7 @@ def _inside(outlines: Floats, here: Study, there: Study, pair: Overlay) -> dict[
     light, light_there = (sample(picture.daylight, points) for picture in (here, there))
     detail, detail_there = (sample(picture.detail, points).mean(axis=1) for picture in (here, there))
     return {
-        "judged": sample(pair.judged, points).mean(axis=1),
+        "judged": sample(pair.shared, points).mean(axis=1),
         # The upper half, since trees and houses fill the lower.
         "daylight": light[:, : 5 * 7].mean(axis=1),
         "daylight_there": light_there.mean(axis=1),

@@ -4,32 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from validate_layout.common.arrays import Floats, Mask
+from validate_layout.common.arrays import Floats
 from validate_layout.measure.align.transform import in_pixels, project, pulled_back
-from validate_layout.measure.field import grown, resized
 from validate_layout.measure.lines import SHORTEST_LINE, lengths
 from validate_layout.measure.study import Study, redrawn
 from validate_layout.measure.trimmings import label_mask
-
-# A box drawn round a window rarely takes in all of its frame.
-IGNORE_MARGIN = 6
 
 
 @dataclass(frozen=True)
 class Overlay:
     reference: Study
     render: Study
-    shared: Mask  # where both pictures show the room
-    judged: Floats  # 1 where they do and the place is not ignored
+    shared: Floats  # 1 where both pictures show the room
 
     @property
     def size(self) -> tuple[int, int]:
         return self.reference.size
 
 
-def overlay(reference: Study, render: Study, homography: Floats, ignore: Mask | None) -> Overlay:
+def overlay(reference: Study, render: Study, homography: Floats) -> Overlay:
     size = reference.size
-    shared = label_mask(reference.labels, size) == 0
+    shared = label_mask((*reference.labels, *reference.holes), size) == 0
     if render.labels:
         shared &= pulled_back(label_mask(render.labels, render.size), homography, size)[0] == 0
     if render.size != size or not np.array_equal(homography, np.eye(3)):
@@ -37,11 +32,7 @@ def overlay(reference: Study, render: Study, homography: Floats, ignore: Mask | 
         lines = project(np.linalg.inv(in_pixels(homography, size, render.size)), render.lines)
         render = redrawn(render, picture, _inside(lines, size))
         shared &= covered
-    judged = shared
-    if ignore is not None:
-        allowed = resized(ignore.astype(np.uint8) * 255, size) >= 128
-        judged = shared & ~grown(allowed, IGNORE_MARGIN)
-    return Overlay(reference, render, shared, judged.astype(np.float32))
+    return Overlay(reference, render, shared.astype(np.float32))
 
 
 def _inside(lines: Floats, size: tuple[int, int]) -> Floats:

@@ -1,4 +1,4 @@
-"""Every fitted number: the overall doubt, and the rules for an opening that is gone or new.
+"""The rules for an opening that is gone or new.
 
 A rule holds as far as all its conditions do.
 The conditions are chosen by reason; their numbers are fitted by `python -m evals.rooms.fit`.
@@ -21,17 +21,13 @@ class Rule:
     most: float = 1.0  # below DAMNING for a rule that must never fail a render alone
 
     def strength(self, cues: dict[str, Floats]) -> Floats:
-        held = [logistic((cues[cue] - half) / width) for cue, (half, width) in self.conditions.items()]
+        held = [_logistic((cues[cue] - half) / width) for cue, (half, width) in self.conditions.items()]
         return np.minimum(np.prod(held, axis=0), self.most)
 
 
-def logistic(value: Floats | float) -> Floats:
-    return 0.5 + 0.5 * np.tanh(np.asarray(value) / 2)
+def _logistic(value: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(value / 2)
 
-
-# The log-odds of a changed room: an offset, and the weights of the share of lines kept, the logarithm
-# of the length of new uprights, and the worst patch of unlike detail.
-OVERALL = (-1.63, -4.9, 0.72, 2.05)
 
 RULES = {
     "window": Rule(

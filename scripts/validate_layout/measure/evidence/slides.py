@@ -3,17 +3,16 @@
 A coat of paint can hide a corner, and a wardrobe can add an edge. Neither draws the same line elsewhere.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from validate_layout.common.arrays import Floats
 from validate_layout.common.boxes import box_around
-from validate_layout.measure.evidence.overlay import Overlay
-from validate_layout.measure.evidence.trace import TracedLines, stations
-from validate_layout.measure.field import ramp, sample
+from validate_layout.measure.evidence.trace import TracedLines
+from validate_layout.measure.field import ramp
 from validate_layout.measure.lines import directions, lengths, normals
-from validate_layout.measure.study import Study
 from validate_layout.model.finding import LIKELY, Finding, Shape
 
 SHORTEST = 30  # pixels, as are all lengths here
@@ -21,23 +20,22 @@ SHORTEST = 30  # pixels, as are all lengths here
 GAPS = (4, 7, 55, 80)
 # A few lines together that slid over this length are a plain slide: about one jamb of a window.
 PLAIN_LENGTH, LINES_COUNTED = 80, 3
+MOST_SLIDES = 6
 # Shares of the height and of the width: where ceiling lines lie, and how much of them a plain loss takes.
 OVERHEAD, CEILING_LINE = 0.2, (0.2, 0.6)
-ACROSS = np.array([-7, -3, 3, 7], np.float32)  # where the colours beside a line are read
 
 
 @dataclass(frozen=True)
 class _Unmatched:
     lines: Floats  # each running right or down
     missing: Floats  # 0 to 1: how surely the other picture lacks it
-    colours: Floats  # at each of ACROSS
     boundary: Floats  # 0 to 1: it parts two surfaces, which run on in the other picture
     top: Floats  # as a share of the picture's height
 
 
-def slid_lines(pair: Overlay, traced: tuple[TracedLines, TracedLines]) -> list[Finding]:
-    lost, new = _unmatched(pair.reference, traced[0]), _unmatched(pair.render, traced[1])
-    return [*_plainest_slide(lost, new, pair.size), *_slid_out_of_view(lost, pair.size)]
+def slid_lines(reference: TracedLines, render: TracedLines, size: tuple[int, int]) -> list[Finding]:
+    lost, new = _unmatched(reference, size), _unmatched(render, size)
+    return [*_slides(lost, new, size), *_slid_out_of_view(lost, size)]
 
 
 def _slid_out_of_view(lost: _Unmatched, size: tuple[int, int]) -> list[Finding]:
@@ -53,30 +51,29 @@ def _slid_out_of_view(lost: _Unmatched, size: tuple[int, int]) -> list[Finding]:
     return [Finding("structure_lost", box, severity, change="removed", shape="high_line")]
 
 
-def _plainest_slide(lost: _Unmatched, new: _Unmatched, size: tuple[int, int]) -> list[Finding]:
-    if not len(lost.lines) or not len(new.lines):
-        return []
+def _slides(lost: _Unmatched, new: _Unmatched, size: tuple[int, int]) -> Iterator[Finding]:
+    """Plainest first. Each line backs only those that are plainer, so that one slide hides no other."""
     upright = ramp(np.abs(directions(lost.lines)[:, 1]), 0.9, 0.97)
     # Uprights that reach eye level and lines near the ceiling are architecture. Most others are furniture.
     lowest = (0.42 + 0.13 * upright)[:, None]
     high = ramp(lost.top[:, None] - lowest, 0, -0.11) * ramp(new.top - lowest, 0, -0.11)
-    plausible = np.maximum(high * lost.boundary[:, None] * new.boundary, _same_colours(lost, new) / 2)
-    slid = _abreast(lost.lines, new.lines) * lost.missing[:, None] * new.missing * plausible
-    length = np.sort(slid.max(axis=1))[-LINES_COUNTED:].sum()
-    if not (severity := LIKELY * float(ramp(length, 10, PLAIN_LENGTH))):
-        return []
-    one, other = np.unravel_index(slid.argmax(), slid.shape)
-    before, after = lost.lines[one] / size, new.lines[other] / size
-    shape: Shape = (
-        "upright_line" if upright[one] > 0.5 else "high_line" if lost.top[one] < 0.4 else "low_line"
-    )
-    box = box_around(np.concatenate([before, after]), 0.06)
-    return [
-        Finding("structure_moved", box, severity, change="moved", shape=shape, shift=_shift(before, after))
-    ]
+    sure = (lost.missing * lost.boundary)[:, None] * new.missing * new.boundary
+    slid = _abreast(lost.lines, new.lines) * high * sure
+    length = slid.max(axis=1, initial=0)
+    order = np.argsort(-length, kind="stable")
+    for rank, one in enumerate(order[:MOST_SLIDES]):
+        if severity := LIKELY * float(
+            ramp(length[order[rank : rank + LINES_COUNTED]].sum(), 10, PLAIN_LENGTH)
+        ):
+            before, after = lost.lines[one] / size, new.lines[slid[one].argmax()] / size
+            shape: Shape = "upright_line" if upright[one] > 0.5 else "high_line"
+            box = box_around(np.concatenate([before, after]), 0.06)
+            yield Finding(
+                "structure_moved", box, severity, change="moved", shape=shape, shift=_shift(before, after)
+            )
 
 
-def _unmatched(picture: Study, traced: TracedLines) -> _Unmatched:
+def _unmatched(traced: TracedLines, size: tuple[int, int]) -> _Unmatched:
     length = lengths(traced.lines)
     missing = ramp(traced.unmatched.sum(axis=1) / length, 0.3, 0.7)
     chosen = (length > SHORTEST) & (missing > 0)
@@ -84,13 +81,9 @@ def _unmatched(picture: Study, traced: TracedLines) -> _Unmatched:
     run = lines[:, 1] - lines[:, 0]
     is_backward = np.where(abs(run[:, 0]) > abs(run[:, 1]), run[:, 0], run[:, 1]) < 0
     lines = np.where(is_backward[:, None, None], lines[:, ::-1], lines)
-    points, across = stations(lines), normals(lines)[:, None]
-    colours = np.stack(
-        [np.median(sample(picture.tone, points + far * across), axis=1) for far in ACROSS], axis=1
-    )
     step, step_there = (np.median(trace.step[chosen], axis=1) for trace in (traced.own, traced.other))
     boundary = ramp(step, 3, 10) * ramp(np.log((step + 2) / (step_there + 2)), 0.1, 0.8)
-    return _Unmatched(lines, missing[chosen], colours, boundary, lines[..., 1].min(axis=1) / picture.size[1])
+    return _Unmatched(lines, missing[chosen], boundary, lines[..., 1].min(axis=1) / size[1])
 
 
 def _abreast(lines: Floats, others: Floats) -> Floats:
@@ -103,18 +96,6 @@ def _abreast(lines: Floats, others: Floats) -> Floats:
     parallel = ramp(along @ directions(others).T, 0.96, 0.99)
     alike = ramp(shared / np.maximum(length, lengths(others)), 0.3, 0.6)
     return shared * parallel * alike * np.interp(gap, GAPS, (0, 1, 1, 0))
-
-
-def _same_colours(lost: _Unmatched, new: _Unmatched) -> Floats:
-    """For each two lines, 0 to 1: the same surfaces lie on both sides of both, as with one skirting board."""
-
-    def size(colours: Floats) -> Floats:
-        return np.sqrt((colours**2).sum(axis=(-2, -1)))
-
-    before, after = lost.colours[:, None], new.colours[None]
-    one, other = (colours - colours.mean(axis=2, keepdims=True) for colours in (before, after))
-    same_edge = ramp(size(one - other) / (size(one) + size(other) + 4), 0.35, 0.2)
-    return same_edge * ramp(size(before - after), 60, 30) * ramp(np.minimum(size(one), size(other)), 4, 10)
 
 
 def _shift(before: Floats, after: Floats) -> tuple[float, float]:
