@@ -75,6 +75,14 @@ def test_it_goes_through_a_refusal_and_a_second_look_to_the_figures(run):
     assert not list(files.cache_folder().iterdir()) and not Path(".validate-layout").exists()
 
 
+def test_answers_can_be_handed_in_as_one_array(run):
+    keys = packets_in(run("--json").result["tasks"])
+    Path("reply.txt").write_text(f"Here they are: {json.dumps([*map(all_kept, keys.values())])}")
+    assert run("--json", "reply.txt").result["figures"]["right"]["count"] == 1
+    Path("reply.txt").write_text('{"packet": "../up"}')
+    assert "is not in work" in run("reply.txt").err
+
+
 def test_an_answer_is_asked_for_twice_at_most(run):
     for _ in range(2):
         for key in packets_in(run("--json").result["tasks"]).values():

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "       %(prog)s record RESULT... | --project NAME  [ANSWER...] [--not-blind]\n"
         "       %(prog)s decide RESULT... | --project NAME [RENDER...]  pass|fail --reason TEXT\n"
         "       %(prog)s decide --from FILE [RESULT... | --project NAME]\n"
-        "       %(prog)s test --reviewer NAME | --out DIR  [--pairs FILE]"
+        "       %(prog)s test --reviewer NAME | --out DIR [ANSWER...]  [--pairs FILE]"
     )
     add = parser.add_argument
     add(
@@ -101,15 +101,17 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _test(args: argparse.Namespace) -> int:
-    if args.words or args.project or (args.reviewer is None) == (args.out is None):
+    if args.project or (args.reviewer is None) == (args.out is None) or (args.words and not args.out):
         raise InputError("test takes --reviewer NAME or --out DIR, and maybe --pairs FILE; see --help")
     if args.per_task < 1:
         raise InputError("--per-task must be 1 or more")
-    from validate_layout.run.trial import labelled, step
+    from validate_layout.run.trial import by_packets, labelled, step
 
     pairs = labelled.read_labelled(args.pairs or labelled.BUNDLED)
     if args.reviewer is not None:
         return step.with_reviewer(pairs, args.reviewer, args.max_fetches, as_json=args.json)
+    for answers in args.words:
+        by_packets.hand_in(answers, args.out)
     return step.with_packets(pairs, args.out, args.per_task, as_json=args.json)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from validate_layout.case import Case
 from validate_layout.common import files
-from validate_layout.common.answers import parse_answer
+from validate_layout.common.answers import parse_answer, parse_answers
 from validate_layout.common.batch import Failure, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.model.packet_key import Key
@@ -57,6 +57,18 @@ def advance(pairs: Sequence[Labelled], work: Path, jobs: int | None = None) -> S
         if not progress.due:
             standing.tried.append(progress.tried())
     return standing
+
+
+def hand_in(path: Path, work: Path) -> None:
+    """Puts each answer in the file into its packet, for a reviewer that could not write there."""
+    answers, fault = parse_answers(files.read_text(path))
+    if fault:
+        raise InputError.about(path, fault)
+    for answer in answers:
+        id = str(answer.get("packet", "")).strip()
+        if not (id.isalnum() and (work / "packets" / id).is_dir()):
+            raise InputError.about(path, f'an answer\'s "packet" is {id[:20]!r}, which is not in {work}')
+        files.write_json(work / "packets" / id / packets.ANSWER, answer)
 
 
 def tasks_of(due: Sequence[tuple[Labelled, Handout]], most: int) -> list[str]:

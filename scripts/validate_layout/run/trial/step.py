@@ -87,9 +87,11 @@ def _tried_in_turn(
         except InputError as error:
             errors.append(f"{pair.id}: {error}")
             console.tell(f"error: {console.printable(errors[-1])}")
+            if account.lasting_failure or account.usage.calls >= most_calls:
+                break
         else:
             outcome = "right" if tried[-1].is_seen_rightly else "missed"
             console.tell(console.printable(f"{number} of {len(pairs)}, {pair.id}: {outcome}"))
-        if by_reviewer.is_plainly_bad(tried) or account.lasting_failure or account.usage.calls >= most_calls:
-            break
+            if by_reviewer.is_plainly_bad(tried):
+                break
     return tried, errors
