@@ -48,7 +48,7 @@ class Case:
         render: Source,
         question: Question,
         store: Store,
-        ignore: Sequence[Box | Source] = (),
+        ignore: Sequence[Box | Source | str] = (),
         depth: DepthRequest | None = None,
     ) -> None:
         """Raises InputError, here or in any step, for an input that can't be judged."""
@@ -87,7 +87,9 @@ class Case:
         return measurement
 
     def result(self, tags: Mapping[str, str] = {}) -> Result:
-        result = decide(self.measurement, *self._records(), self.question, tags)
+        has_names = self.question.expect or self.question.ignore_names
+        room = self.store.elements(self.hashes[0]) if has_names else ()
+        result = decide(self.measurement, *self._records(), self.question, tags, room)
         maps = self.depth.maps if self.depth else (self.photo, self.render)
         inputs = {
             "reference": self.photo,
@@ -215,8 +217,8 @@ def adopt(store: Store, copy: Result) -> None:
             store.add((copy.reference_sha256, copy.render_sha256), record)
 
 
-def ignoring(question: Question, regions: Sequence[Box | Source]) -> tuple[Question, list[str]]:
-    """The question with these boxes and masks left out, and any warnings about the masks."""
+def ignoring(question: Question, regions: Sequence[Box | Source | str]) -> tuple[Question, list[str]]:
+    """The question with these boxes, masks and elements' names left out, and any warnings about the masks."""
     ignored = Region.of_boxes(region for region in regions if isinstance(region, tuple))
     warnings: list[str] = []
     masks = [region for region in regions if isinstance(region, Source)]
@@ -226,8 +228,12 @@ def ignoring(question: Question, regions: Sequence[Box | Source]) -> tuple[Quest
         region, remarks = read_mask(mask)
         ignored, warnings = ignored | region, warnings + remarks
     named = tuple(
-        str(region.path or region.name) if isinstance(region, Source) else region for region in regions
+        str(region.path or region.name) if isinstance(region, Source) else region
+        for region in regions
+        if not isinstance(region, str)
     )
+    names = dict.fromkeys([*question.ignore_names, *(each for each in regions if isinstance(each, str))])
+    question = with_fields(question, ignore_names=tuple(names))
     hashes = tuple(mask.sha256() for mask in masks)
     return with_fields(question, ignored=ignored, ignore=named, mask_hashes=hashes), warnings
 

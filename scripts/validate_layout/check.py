@@ -41,7 +41,7 @@ def check(
 
     A picture is a path, bytes, a binary file, a Pillow image or an RGB `uint8` array. `keep` adds aspects,
     such as "floor", to those of the profile. `ignore` lists boxes `(left, top, right, bottom)` in fractions
-    of the photo, and masks. `reviewer` is a name such as "anthropic:MODEL", or a function
+    of the photo, masks, and elements' names. `reviewer` is a name such as "anthropic:MODEL", or a function
     `(pictures, prompt, schema) -> dict | str`. Without one nothing leaves this process, and the best verdict
     is REVIEW, unless you name a `gate` or set `require_review=False`.
     `expect` lists the changes that were asked for, such as "window on the left wall: larger".

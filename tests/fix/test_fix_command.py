@@ -149,7 +149,7 @@ def test_prevention_needs_a_look_and_spares_what_may_change(command, project, lo
     assert mask.shape == (300, 450) and not mask[45:195, :95].any() and mask[230:].all()
     assert (pixels(kept["alpha_mask"])[..., 3] == 255 - mask).all() and "masks" in kept["mask"]
 
-    command("--project", project, "loft", "--no-images", "--ignore", "left window")
+    command("--project", project, "--no-images", "--ignore", "left window")
     freed = command("fix", "--prevent", "lounge", "--project", project, "--json").result
     assert "left wall" not in freed["prompt"] and pixels(freed["mask"])[:, :150].all()
 

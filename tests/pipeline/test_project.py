@@ -86,13 +86,14 @@ def test_ignored_regions_are_remembered_for_their_room_until_forgotten(validate,
         two_rooms / "references/masks/rug_mask.png"
     )
     assert "one room" in validate("--project", "flat", "--ignore", "rug").err
-    validate("--project", "flat", "loft", "--ignore", "0,0,0.2,0.2", "--ignore", "rug")
+    validate("--project", "flat", "--reference", "attic", "--ignore", "0,0,0.2,0.2", "--ignore", "rug")
     remembered = settings_of(two_rooms)["rooms"]
     assert remembered == {
         "references/attic.webp": {"ignore": [[0, 0, 0.2, 0.2], "references/masks/rug_mask.png"]}
     }
     assert [len(result["ignore"]) for result in validate("--project", "flat").results] == [2, 0]
-    assert validate("--project", "flat", "loft", "--forget-ignore").result["ignore"] == []
+    assert "still holds" in validate("--project", "flat", "loft", "--forget-ignore").err
+    assert validate("--project", "flat", "--reference", "attic", "--forget-ignore").result["ignore"] == []
 
 
 def test_settings_send_the_diffs_elsewhere_and_keep_the_users_keys(validate, project):

@@ -105,7 +105,7 @@ def test_a_room_keeps_the_names_of_its_first_look_and_they_can_be_ignored(comman
         == "window on the left wall"
     )
     assert (
-        "its elements are: window on the left wall"
+        "door on the back wall; window on the back wall; window on the left wall"
         in command("--project", project, "--ignore", "skylight").err
     )
     assert verdicts("--project", project, "--ignore", "the window on the left wall")["loft"] == "PASS"

@@ -204,9 +204,11 @@ def test_a_packet_that_a_decision_overtook_is_cleared_away(command, result_path)
 
 def test_settings_follow_two_photos_that_swap_names(project, verdicts):
     lounge, attic = project / "references/lounge.jpg", project / "references/attic.jpg"
-    verdicts("--project", project, "loft", "--reference", "lounge", "--ignore", "0,0.1,0.35,0.75")
+    verdicts("--project", project, "--ignore", "0,0.1,0.35,0.75")
+    verdicts("--project", project, "loft", "--reference", "lounge")
     studio.copy_sample("restyled", attic)
-    verdicts("--project", project, "japandi", "--reference", "attic", "--ignore", "0.9,0.9,1,1")
+    verdicts("--project", project, "japandi", "--reference", "attic")
+    verdicts("--project", project, "--reference", "attic", "--ignore", "0.9,0.9,1,1")
     contents = lounge.read_bytes(), attic.read_bytes()
     attic.write_bytes(contents[0]), lounge.write_bytes(contents[1])
     for _ in range(2):

@@ -15,9 +15,9 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account, add_fal_options
 from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders, guard_outputs
-from validate_layout.model.ignore import BoxOrMask, parse_region
+from validate_layout.model.ignore import parse_region
 from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
-from validate_layout.model.request import CHANGES
+from validate_layout.model.request import CHANGES, requests_of
 from validate_layout.model.tags import tags_typed
 from validate_layout.store.project import Project, find_project
 
@@ -77,13 +77,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="'NAME: CHANGE'",
         help=f"a change that was asked for, and must be there: {', '.join(CHANGES)}; repeatable",
     )
+    add("--forget-expect", action="store_true", help="forget what the project remembers of --expect")
     add(
         "--ignore",
         action="append",
         default=[],
         metavar="X0,Y0,X1,Y1|MASK|NAME",
-        help="allow change in this box (fractions of the reference), mask or element of a room; "
-        "repeatable, and a project remembers it for the room",
+        help="allow any change in this box (fractions of the reference), mask or element of a room; "
+        "repeatable. A project remembers this and --expect: for the renders named, or else for the room",
     )
     add("--forget-ignore", action="store_true", help="forget what the project remembers of --ignore")
 
@@ -203,7 +204,7 @@ def _question(args: argparse.Namespace, settings: "Settings | None") -> "Questio
     return question_of(
         args.profile or profile or ("listing" if args.disclose else DEFAULT_PROFILE),
         [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
-        expect=args.expect,
+        expect=() if settings else args.expect,  # a project remembers them, and gives each pair its own
         gate=args.gate,
         threshold=args.threshold,
         img2img=args.img2img,
@@ -218,8 +219,9 @@ def _check_call(args: argparse.Namespace) -> None:
             "--pairs names all the pictures, so it takes no other files, --reference or --project"
         )
     if args.project is None:
-        if args.forget_ignore or args.room:
-            raise InputError(f"{'--room' if args.room else '--forget-ignore'} needs --project")
+        for name in ("room", "forget_ignore", "forget_expect"):
+            if getattr(args, name):
+                raise InputError(f"--{name.replace('_', '-')} needs --project")
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
     if any(len(words) < 2 for words in args.room):
@@ -241,16 +243,19 @@ def _guard(args: argparse.Namespace, pairs: "list[Pair | Unusable]", project: Pr
 def _pairs(args: argparse.Namespace) -> "list[Pair | Unusable]":
     from validate_layout.run.loose_pairs import loose_pairs
     from validate_layout.run.pairs_file import read_pairs
+    from validate_layout.run.wishes import readable
     from validate_layout.run.work import Pair
 
     out = absolute(args.out) if args.out else None
-    regions = tuple(_readable(parse_region(text)) for text in args.ignore)
+    regions = tuple(readable(parse_region(text)) for text in args.ignore)
     if args.pairs:
         pairs = read_pairs(args.pairs, out)
     else:
         reference, *renders = [args.reference, *args.pictures] if args.reference else args.pictures
         pairs = loose_pairs(reference, renders, out)
-    return [replace(pair, ignore=regions) if regions and isinstance(pair, Pair) else pair for pair in pairs]
+    return [
+        replace(pair, ignore=(*regions, *pair.ignore)) if isinstance(pair, Pair) else pair for pair in pairs
+    ]
 
 
 def _asked(
@@ -271,19 +276,10 @@ def _asked(
 
 
 def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | Unusable]":
-    from validate_layout.run.project_pairs import open_project, project_pairs, with_ignored
+    from validate_layout.run.project_pairs import open_project, project_pairs
+    from validate_layout.run.wishes import Wishes, regions_in_project, with_typed
 
-    def region_or_name(text: str) -> BoxOrMask | str:
-        region = parse_region(text)
-        if not isinstance(region, Path):
-            return region
-        try:
-            mask = project.find_mask(text)
-        except InputError:
-            return text
-        return _readable(mask)
-
-    regions = [region_or_name(text) for text in args.ignore]
+    typed = Wishes(requests_of(args.expect), regions_in_project(project, args.ignore))
     reference = project.find_reference(args.reference) if args.reference else None
     out = absolute(args.out) if args.out else None
     settings, tags = open_project(project)
@@ -293,13 +289,13 @@ def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | U
         for photo, renders in [*groups, *[(reference, args.pictures)] * bool(args.pictures or not groups)]
         for pair in project_pairs(project, settings, tags, renders, photo, out=out, jobs=args.jobs)
     ]
-    return with_ignored(project, settings, pairs, regions, forget=args.forget_ignore)
-
-
-def _readable(region: BoxOrMask) -> BoxOrMask:
-    """A bad mask is a wrong call, and must not be remembered."""
-    if isinstance(region, Path):
-        from validate_layout.measure.masks import read_mask
-
-        read_mask(region)
-    return region
+    return with_typed(
+        project,
+        settings,
+        pairs,
+        typed,
+        are_named=bool(args.pictures or groups),
+        reference=reference,
+        forget_expect=args.forget_expect,
+        forget_ignore=args.forget_ignore,
+    )

@@ -1,5 +1,6 @@
-"""Where change is allowed, as users name it: boxes and mask pictures. Needs no library."""
+"""Where change is allowed, as users name it: boxes, mask pictures and elements' names. Needs no library."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -8,20 +9,38 @@ from typing import Any, TypeAlias
 
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import absolute
+from validate_layout.common.files import absolute, path_from_text
 from validate_layout.common.sources import Source, is_url, source_of
 
-BoxOrMask: TypeAlias = Box | Path
+Ignored: TypeAlias = Box | Path | str  # a box, a mask's file or an element's name
 
 _BOX_LIKE = re.compile(r"[\[(]?[-+\d\s.,;%]+[\])]?")
 
 
-def parse_region(text: str) -> BoxOrMask:
+def parse_region(text: str, folder: Path = Path()) -> Ignored:
+    """A mask is looked for from `folder`. Text that is no file, and is not written like one, is a name."""
     if _BOX_LIKE.fullmatch(text.strip()):
         return checked_box(re.split(r"[\s,;]+", text.strip().strip("[]()").strip()))
     if is_url(text):
         raise InputError.about(text[:200], "is a URL, which is not opened; download it, and name the file")
-    return absolute(text)
+    path = folder / path_from_text(text.replace("\0", ""))
+    if not text.strip():
+        raise InputError("nothing to ignore was named: give a box, a mask or an element's name")
+    is_a_file = re.search(r"[/\\]|\.\w+$", text) or (os.access(path, os.F_OK) and path.is_file())
+    return absolute(path) if is_a_file else " ".join(text.split())
+
+
+def regions_in(cell: Any, folder: Path) -> tuple[Ignored, ...]:
+    """Of a pairs file: one, a list, or a text with `;` or a new line between them."""
+    if isinstance(cell, str):
+        is_one_box = _BOX_LIKE.fullmatch(cell.strip()) and len(re.findall(r"[\d.]+", cell)) == 4
+        texts = [cell] if is_one_box else re.split(r"[;\n]", cell)
+        return tuple(parse_region(text.strip(), folder) for text in texts if text.strip())
+    if not isinstance(cell, list | None):
+        raise InputError("ignore takes boxes, masks or names, such as 0.1,0.2,0.35,0.6")
+    if cell and all(isinstance(each, Real) for each in cell):
+        return (checked_box(cell),)
+    return tuple(region for each in cell or () for region in regions_in(each, folder))
 
 
 def checked_box(values: Sequence[float | str]) -> Box:
@@ -37,8 +56,8 @@ def checked_box(values: Sequence[float | str]) -> Box:
     )
 
 
-def regions_of(ignore: Any) -> tuple[Box | Source, ...]:
-    """Boxes and masks as a caller lists them. One mask needs no list round it."""
+def regions_of(ignore: Any) -> tuple[Box | Source | str, ...]:
+    """Boxes, masks and names as a caller lists them. One mask needs no list round it."""
     is_list = (
         isinstance(ignore, Iterable) and not isinstance(ignore, str | bytes) and not hasattr(ignore, "read")
     )
@@ -46,7 +65,7 @@ def regions_of(ignore: Any) -> tuple[Box | Source, ...]:
     return tuple(map(_region, ignore if is_list and not is_one_mask else [] if ignore is None else [ignore]))
 
 
-def _region(given: Any) -> Box | Source:
+def _region(given: Any) -> Box | Source | str:
     if isinstance(given, Real):
         raise InputError("ignore takes a list of boxes, such as [(0.1, 0.2, 0.35, 0.6)]")
     if isinstance(given, list | tuple) or getattr(given, "ndim", 0) == 1:
@@ -54,4 +73,4 @@ def _region(given: Any) -> Box | Source:
     if str(getattr(given, "dtype", "")) == "bool":
         given = given.astype("uint8") * 255
     region = parse_region(given) if isinstance(given, str) else given
-    return region if isinstance(region, tuple) else source_of(region, "the mask")
+    return region if isinstance(region, tuple | str) else source_of(region, "the mask")

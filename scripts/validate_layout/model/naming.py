@@ -1,17 +1,15 @@
-"""Gives a room's elements the names that its first look gave them, and finds one by a user's words."""
+"""Gives a room's elements the names that its first look gave them."""
 
-import re
 from collections.abc import Collection, Sequence
 from itertools import count
 
 from msgspec.structs import replace
 
-from validate_layout.common.boxes import Box, overlap, with_margin
-from validate_layout.common.errors import InputError
+from validate_layout.common.boxes import overlap
 from validate_layout.model.look import Element
+from validate_layout.model.request import words_of
 
 SAME_PLACE = 0.4  # the least overlap of two boxes of one thing
-FRAME = 0.02  # of the picture, round an element's box
 _PASSAGES = ("door", "opening")  # one reviewer's door is another's opening
 
 
@@ -27,20 +25,6 @@ def with_known_names(
             if box and element.kind:
                 known.append(Element(names[index], element.kind, "both", reference_box=box, box=box))
     return [replace(element, name=names[index]) for index, element in enumerate(seen)], known
-
-
-def box_named(name: str, known: Sequence[Element]) -> Box | None:
-    """With a margin for the frame. A part of a name will do, where only one element has it."""
-    wanted = _words(name)
-    alike = [e for e in known if _words(e.name) == wanted] or [
-        e for e in known if wanted and wanted <= _words(e.name)
-    ]
-    if len(alike) > 1:
-        raise InputError(f'"{name}" could be {" or ".join(f"the {element.name}" for element in alike)}')
-    if not alike:
-        return None
-    left, top, right, bottom = (round(side, 3) for side in with_margin(alike[0].box, FRAME))
-    return left, top, right, bottom
 
 
 def unused_name(name: str, used: Collection[str]) -> str:
@@ -66,8 +50,4 @@ def _known_names(seen: Sequence[Element], known: Sequence[Element]) -> dict[int,
 def _likeness(seen: Element, known: Element) -> float:
     """Under one name any overlap will do: furniture may hide most of a thing."""
     shared = overlap(seen.reference_box or seen.box, known.box)
-    return shared + SAME_PLACE if shared and _words(seen.name) == _words(known.name) else shared
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", name.casefold())) - {"the", "a", "on", "in", "at", "of"}
+    return shared + SAME_PLACE if shared and words_of(seen.name) == words_of(known.name) else shared

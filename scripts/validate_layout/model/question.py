@@ -24,6 +24,9 @@ class Scope(Struct, frozen=True, omit_defaults=True):
     ignored_masks: tuple[str, ...] = ()  # hashes of their content
     expect: tuple[str, ...] = ()  # only with a decision: a look knows of no request
 
+    def __post_init__(self) -> None:
+        requests_of(self.expect)  # so that a bad one in a file is refused before it is stored
+
     @property
     def question(self) -> "Question":
         ignored = Region.of_boxes(self.ignored_boxes)
@@ -42,6 +45,7 @@ class Question:
     ignored: Region = Region()
     ignore: tuple[Box | str, ...] = ()  # the boxes and the masks' paths that `ignored` was made from
     mask_hashes: tuple[str, ...] = ()
+    ignore_names: tuple[str, ...] = ()  # of elements whose places are not known before a look
     expect: tuple[Request, ...] = ()
 
     def beyond(self, scope: Scope) -> str | None:

@@ -36,11 +36,10 @@ def requests_of(expect: object) -> tuple[Request, ...]:
     """From one text or a list of them. A text may hold several, with `;` or a new line between."""
     if isinstance(expect, str | Request | None):
         expect = [expect] if expect else []
-    if not isinstance(expect, list | tuple | set | frozenset) or not all(
-        isinstance(each, str | Request) for each in expect
-    ):
+    given = list(expect) if isinstance(expect, Iterable) else [expect]
+    if not all(isinstance(each, str | Request) for each in given):
         raise InputError(f"expect takes a list of texts, such as [{_EXAMPLE}]")
-    texts = (text for each in expect for text in re.split(r"[;\n]", str(each)) if text.strip())
+    texts = (text for each in given for text in re.split(r"[;\n]", str(each)) if text.strip())
     requests = tuple({(each.words, each.change): each for each in map(_request, texts)}.values())
     for one, other in combinations(requests, 2):
         if one.words == other.words and _exclude_each_other({one.change, other.change}):

@@ -16,6 +16,7 @@ from validate_layout.model.look import Element, Look, Place
 from validate_layout.model.measurement import NOT_A_RENDER, Framing, Matrix, Verdict
 from validate_layout.model.profile import DEFAULT_PROFILE
 from validate_layout.model.question import USUAL_THRESHOLD, Scope
+from validate_layout.model.request import Request, requests_of
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -101,6 +102,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     keep: tuple[str, ...] = ()
     keep_furniture: bool = False
     ignore: tuple[Box | str, ...] = ()
+    ignore_names: tuple[str, ...] = ()  # those that fit no one element yet; the others are boxes in `ignore`
     expect: tuple[str, ...] = ()  # each as "NAME: CHANGE"
     mask_sha256: tuple[str, ...] = ()
     gate: str = "layout"
@@ -130,6 +132,10 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
     def scope(self) -> Scope:
         boxes = tuple(region for region in self.ignore if not isinstance(region, str))
         return Scope(self.keep, boxes, self.mask_sha256, self.expect)
+
+    @property
+    def requests(self) -> tuple[Request, ...]:
+        return requests_of(self.expect)
 
     @property
     def is_decided(self) -> bool:

@@ -16,8 +16,10 @@ from validate_layout.common.files import resolved
 from validate_layout.common.locks import locked
 from validate_layout.common.sources import source_of
 from validate_layout.model.depth_request import DepthRequest
+from validate_layout.model.request import updated
 from validate_layout.model.result import Result
 from validate_layout.present.notes_entry import entry_mark, entry_text, verdict_in
+from validate_layout.present.wishes import remarks_on_wishes
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store import exports, file_names
 from validate_layout.store.file_names import CLASSIC_PICTURES, DEPTH_PICTURE, FINDINGS_PICTURE, PICTURES
@@ -40,9 +42,8 @@ def case_of(pair: Pair, options: Options = _AS_IT_IS) -> Case:
         maps = source_of(first, ""), source_of(second, "")
         depth = DepthRequest(maps, named, options.require_depth, pair.depth_near)
     ignore = [source_of(region, "") if isinstance(region, Path) else region for region in pair.ignore]
-    return Case(
-        source_of(pair.reference, ""), source_of(pair.render, ""), pair.question, store, ignore, depth
-    )
+    question = dataclasses.replace(pair.question, expect=updated(pair.question.expect, pair.expect))
+    return Case(source_of(pair.reference, ""), source_of(pair.render, ""), question, store, ignore, depth)
 
 
 def export(pair: Pair, options: Options = _AS_IT_IS, case: Case | None = None) -> Outcome:
@@ -85,7 +86,7 @@ def export(pair: Pair, options: Options = _AS_IT_IS, case: Case | None = None) -
         reused=reused and not missing,
         is_new=not (same and same.entry == result.entry),
         was=earlier.overall if earlier else None,
-        remarks=(*pair.remarks, *_reminders(result, same)),
+        remarks=(*pair.remarks, *_reminders(result, same), *remarks_on_wishes(result, earlier)),
         measurement=case.measurement if options.on_cluster else None,
     )
 

@@ -29,8 +29,8 @@ from validate_layout.run.batch import validate_pairs
 from validate_layout.run.export import noted
 from validate_layout.run.inpaint import editor_for, inpainted
 from validate_layout.run.mask_files import remove_masks, write_masks
-from validate_layout.run.project_pairs import with_ignored
 from validate_layout.run.saved import reopened
+from validate_layout.run.wishes import list_wishes, pass_on
 from validate_layout.run.work import Options, Pair
 from validate_layout.store import file_names
 from validate_layout.store.exports import load_result
@@ -100,10 +100,10 @@ def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
         settings = project.settings()
         question = question_of(settings.values.profile or DEFAULT_PROFILE, settings.values.keep or ())
         folder = settings.diff_folder or project.references_folder / "masks"
-        (pair,) = with_ignored(project, settings, [Pair("", photo, photo, folder)], (), forget=False)
-        regions = pair.ignore if isinstance(pair, Pair) else ()
-        question, _ = ignoring(question, [source_of(r, "") if isinstance(r, Path) else r for r in regions])
-    prompt, editable = protection(elements, question.keep, (width, height), question.ignored)
+        wishes = list_wishes(project, photo)
+        regions = [source_of(r, "") if isinstance(r, Path) else r for r in wishes.ignore]
+        question, _ = ignoring(replace(question, expect=wishes.expect), regions)
+    prompt, editable = protection(elements, question, (width, height))
     paths = file_names.mask_paths(out or folder, safe_name(photo.stem), file_names.PROTECTING_MASKS)
     if editable is None:
         advice = "Add the prompt to your own. There is no mask: no window, door or the like is known to keep."
@@ -140,6 +140,7 @@ def _new_render(pixels: Pixels, old: Pair, options: Options, by: str, out: Path 
     for project in projects_around([path]):
         if project.is_writable:
             project.settings().remember_ties({path: old.reference}, "named")
+            pass_on(project, old.render, path)
     pair = Pair(
         path.stem,
         old.reference,

@@ -12,7 +12,7 @@ from validate_layout.common.files import absolute
 from validate_layout.common.sources import Source, source_of
 from validate_layout.look.reviewers.eyes import Reviewer
 from validate_layout.model.depth_request import checked_near
-from validate_layout.model.ignore import BoxOrMask, regions_of
+from validate_layout.model.ignore import Ignored, regions_of
 from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named
 from validate_layout.model.question import question_of
 from validate_layout.model.result import Unusable
@@ -79,9 +79,7 @@ def validate_layout(
         with_reviewer=review == "all" or (review is None and reviewer is not None),
     )
     options = Options("all" if images else "none", force, require_depth)
-    regions: list[BoxOrMask] = [
-        _path(r, "a mask") if isinstance(r, Source) else r for r in regions_of(ignore)
-    ]
+    regions: list[Ignored] = [_path(r, "a mask") if isinstance(r, Source) else r for r in regions_of(ignore)]
     pair = Pair(
         str(render_name),
         _path(original_path, "original_path"),

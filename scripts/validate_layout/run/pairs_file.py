@@ -12,6 +12,8 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.files import absolute, path_from_text, read_text
 from validate_layout.common.sources import is_url
 from validate_layout.common.tables import column_name, parse_table
+from validate_layout.model.ignore import regions_in
+from validate_layout.model.request import requests_of
 from validate_layout.model.result import Unusable
 from validate_layout.model.tags import tags_of
 from validate_layout.run.work import Pair
@@ -106,6 +108,10 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
         )
     if reference is None or render is None:
         return Unusable(name, f"{where}: no {'render' if reference else 'reference'} file", reference, render)
+    try:
+        expect, ignore = requests_of(record.get("expect")), regions_in(record.get("ignore"), folder)
+    except InputError as error:
+        return Unusable(name, f"{where}: {error}", reference, render)
     return Pair(
         name,
         reference,
@@ -113,13 +119,17 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
         out or render.parent,
         reference_depth=paths["reference_depth"],
         render_depth=paths["render_depth"],
+        expect=expect,
+        ignore=ignore,
         tags=_tags(record),
     )
 
 
 def _tags(record: Mapping[str, Any]) -> dict[str, str]:
     """The other columns and, in JSON, the members of a `tags` object."""
-    others = {name: value for name, value in record.items() if name not in ("id", *_PATHS)}
+    others = {
+        name: value for name, value in record.items() if name not in ("id", "expect", "ignore", *_PATHS)
+    }
     return tags_of(others | (record["tags"] if isinstance(record.get("tags"), dict) else {}))
 
 

@@ -1,22 +1,19 @@
-"""Pairs from a project, each with its room and what that room's settings allow to change."""
+"""Pairs from a project, each with its room and the changes that the settings ask for or allow."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 from validate_layout.case import adopt
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
-from validate_layout.common.files import content_hash, hash_if_readable
-from validate_layout.model.ignore import BoxOrMask
-from validate_layout.model.naming import box_named
+from validate_layout.common.files import hash_if_readable
 from validate_layout.model.result import Unusable
 from validate_layout.run import project_rooms
 from validate_layout.run.loose_pairs import unjudged
 from validate_layout.run.project_rooms import Found
-from validate_layout.run.saved import saved_results
+from validate_layout.run.wishes import with_stored
 from validate_layout.run.work import Pair
 from validate_layout.store.exports import earlier_result
 from validate_layout.store.file_names import CONTACT_SHEET
@@ -122,50 +119,7 @@ def project_pairs(
                 remarks=(room.remark,) if room.remark else (),
             )
         )
-    return pairs
-
-
-def with_ignored(
-    project: Project,
-    settings: Settings,
-    pairs: Sequence[Pair | Unusable],
-    regions: Sequence[BoxOrMask | str],
-    *,
-    forget: bool,
-) -> list[Pair | Unusable]:
-    """Remembers `regions` for the room, and gives each pair all that its room has. Text names an element."""
-    rooms = list(dict.fromkeys(pair.reference for pair in pairs if isinstance(pair, Pair)))
-    if regions and len(rooms) > 1:
-        names = ", ".join(room.name for room in rooms)
-        raise InputError(f"--ignore is for one room, but these renders are of {names}; add --reference FILE")
-    if regions or forget:
-        for room in rooms:
-            settings.remember_ignored(
-                room, [_located(project, room, r) for r in regions], forget_earlier=forget
-            )
-    ignored = {room: tuple(_located(project, room, r) for r in settings.ignored(room)) for room in rooms}
-    return [
-        replace(pair, ignore=ignored[pair.reference]) if isinstance(pair, Pair) else pair for pair in pairs
-    ]
-
-
-def _located(project: Project, reference: Path, region: BoxOrMask | str) -> BoxOrMask:
-    if not isinstance(region, str):
-        return region
-    photo = content_hash(reference)
-    elements = Store.on_disk(project).elements(photo)
-    if box := box_named(region, elements):
-        return box
-    # The client may have asked for something new, which only a render has.
-    results = (result for result in saved_results(project) if result.reference_sha256 == photo)
-    added = {e.name: e for result in results for e in result.elements if e.state == "only in render"}
-    if box := box_named(region, list(added.values())):
-        return box
-    names = "; ".join(dict.fromkeys([*(element.name for element in elements), *added]))
-    known = (
-        f"its elements are: {names}" if names else "its elements are known once a render has been looked at"
-    )
-    raise InputError(f'"{region}" is no mask file, and no element of {reference.name}: {known}')
+    return [with_stored(settings, pair) if isinstance(pair, Pair) else pair for pair in pairs]
 
 
 def _renders(project: Project, named: Sequence[Path]) -> tuple[list[Path], list[Unusable]]:

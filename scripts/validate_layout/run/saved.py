@@ -11,7 +11,6 @@ from validate_layout.case import Case, adopt
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import hash_if_readable, natural_key
 from validate_layout.model.question import Question
-from validate_layout.model.request import requests_of
 from validate_layout.model.result import Result
 from validate_layout.run.export import case_of, export
 from validate_layout.run.work import Outcome, Pair
@@ -44,7 +43,8 @@ def pair_of(saved: Result, project: Project | None = None) -> Pair:
             saved.threshold,
             saved.threshold_given,
             saved.require_review,
-            expect=requests_of(saved.expect),
+            expect=saved.requests,
+            ignore_names=saved.ignore_names,
         ),
         ignore=tuple(Path(region) if isinstance(region, str) else region for region in saved.ignore),
         maps=(Path(first or ""), Path(second or "")) if has_maps else None,

@@ -6,9 +6,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from validate_layout.model.ignore import BoxOrMask
+from validate_layout.model.ignore import Ignored
 from validate_layout.model.measurement import Measurement, Verdict
 from validate_layout.model.question import Question
+from validate_layout.model.request import Request
 from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.store.project import Project
 
@@ -31,7 +32,8 @@ class Pair:
     label: str = ""  # for people, where the id alone would not tell it from another
     project: Project | None = None  # in whose notes it is entered
     question: Question = Question()
-    ignore: tuple[BoxOrMask, ...] = ()
+    ignore: tuple[Ignored, ...] = ()
+    expect: tuple[Request, ...] = ()  # its own, besides those of the question
     reference_depth: Path | None = None  # maps that the user named
     render_depth: Path | None = None
     maps: tuple[Path, Path] | None = None  # the reference's and the render's, once both are found

@@ -15,12 +15,18 @@ from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import hash_if_readable, resolved
 from validate_layout.common.locks import locked
-from validate_layout.model.ignore import BoxOrMask, checked_box
 from validate_layout.model.profile import aspects_named, profile_named
 from validate_layout.model.result import SCHEMA
 
 
-class Tie(Struct):
+class Wished(Struct, kw_only=True):
+    """The changes that are asked for, and those that are allowed. `store.wishes` reads and writes them."""
+
+    expect: list[str] | str = field(default_factory=list)
+    ignore: list[list[float | str] | str] = field(default_factory=list)
+
+
+class Tie(Wished):
     """Which room a render is of, and what a client's page says of it."""
 
     reference: str | None = None
@@ -30,9 +36,8 @@ class Tie(Struct):
     assumed: bool = False  # taken for want of a better one, and put to the test again
 
 
-class RoomSettings(Struct):
+class RoomSettings(Wished):
     heading: str | None = None
-    ignore: list[list[float | str] | str] = field(default_factory=list)
 
 
 class Values(Struct):
@@ -49,6 +54,7 @@ class Values(Struct):
     offline: bool = False
     renders: dict[str, Tie] = field(default_factory=dict)
     rooms: dict[str, RoomSettings] = field(default_factory=dict)
+    pictures: dict[str, Wished] = field(default_factory=dict)  # by a render's hash
     hashes: dict[str, str] = field(default_factory=dict)  # by which a renamed file is known again
 
 
@@ -101,29 +107,10 @@ class Settings:
                 else:
                     tie |= {"sha256": content} | ({"assumed": True} if how == "assumed" else {})
         if ties:
-            with self._editing() as values:
+            with self.editing() as values:
                 renders = values.setdefault("renders", {})
                 renders |= {key: _merged(renders.get(key, {}), tie) for key, tie in ties.items()}
                 values.setdefault("hashes", {}).update({key: value for key, value in hashes.items() if value})
-
-    def ignored(self, reference: Path) -> list[BoxOrMask | str]:
-        """Boxes and masks, and any text that is no file: it may be an element's name."""
-        listed = self.values.rooms.get(self.key_of(reference), RoomSettings()).ignore
-        try:
-            return [self._mask(item) if isinstance(item, str) else checked_box(item) for item in listed]
-        except InputError as error:
-            raise InputError.about(self.path, str(error)) from None
-
-    def remember_ignored(
-        self, reference: Path, regions: Sequence[BoxOrMask], *, forget_earlier: bool
-    ) -> None:
-        with self._editing() as values:
-            room = values.setdefault("rooms", {}).setdefault(self.key_of(reference), {})
-            kept = [] if forget_earlier else room.get("ignore", [])
-            added = [
-                self.key_of(item) if isinstance(item, Path) else list(item) for item in dict.fromkeys(regions)
-            ]
-            room["ignore"] = kept + [item for item in added if item not in kept]
 
     def follow_files(
         self, references: Sequence[Path], renders: Sequence[Path], known_hash: Callable[[Path], str | None]
@@ -135,7 +122,7 @@ class Settings:
         photos = _Finder(self, references, known_hash, content_first=True)
         pictures = _Finder(self, renders, known_hash, content_first=False)
         lost, followed = [], []
-        with self._editing() as values:
+        with self.editing() as values:
             for table, finder in (("rooms", photos), ("renders", pictures)):
                 entries: dict[str, Any] = {}
                 for key, entry in values.get(table, {}).items():
@@ -167,6 +154,8 @@ class Settings:
         tables: list[tuple[dict[str, Any], type[Struct]]] = [(self._json, Values)]
         tables += [(entry, RoomSettings) for entry in self._json.get("rooms", {}).values()]
         tables += [(entry, Tie) for entry in self._json.get("renders", {}).values()]
+        for key in sorted(self._json.keys() & Wished.__struct_fields__):
+            yield f'"{key}" is not used here; put it under "rooms", with the path of a photo as its key'
         for table, form in tables:
             for key in table:
                 meant = difflib.get_close_matches(key.lower(), form.__struct_fields__, n=1, cutoff=0.8)
@@ -185,15 +174,8 @@ class Settings:
         path = files.path_from_text(text.replace("\\", "/").replace("\0", ""))
         return path.expanduser() if path.parts[:1] == ("~",) else files.absolute(self.path.parent / path)
 
-    def _mask(self, text: str) -> Path | str:
-        return (
-            self.path_of(text)
-            if files.is_picture_name(text) or os.access(self.path_of(text), os.F_OK)
-            else text
-        )
-
     @contextmanager
-    def _editing(self) -> Iterator[dict[str, Any]]:
+    def editing(self) -> Iterator[dict[str, Any]]:
         with locked(self.path.parent) if self._writable else nullcontext():
             before = self._read() if self._writable else self._json  # another run may have written since
             self.values, self._json = self._checked(before), deepcopy(before)
@@ -268,9 +250,13 @@ class _Finder:
 
 
 def _merged(entry: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
-    """`other`'s tie replaces the whole of `entry`'s. Captions and ignored regions are never lost."""
+    """`other`'s tie replaces the whole of `entry`'s. Captions and wishes are never lost."""
     tie = ("reference", "sha256", "assumed") if other.get("reference") else ()
     merged = {key: value for key, value in entry.items() if key not in tie} | other
-    if kept := entry.get("ignore"):
-        merged["ignore"] = kept + [item for item in other.get("ignore", []) if item not in kept]
+    for name in Wished.__struct_fields__:
+        if entry.get(name) and other.get(name):
+            kept, more = ([each] if isinstance(each, str) else each for each in (entry[name], other[name]))
+            merged[name] = kept + [item for item in more if item not in kept]
+        elif entry.get(name):
+            merged[name] = entry[name]
     return merged

@@ -7,11 +7,15 @@ from validate_layout.model.measurement import NOT_A_RENDER, Verdict
 from validate_layout.model.question import USUAL_THRESHOLD
 from validate_layout.model.result import Result
 from validate_layout.model.tags import amount
-from validate_layout.verdict import measured_words, seen_words
+from validate_layout.verdict import measured_words, request_words, seen_words
 from validate_layout.verdict.cause import Cause, Obstacle, cause_of, faults_among, obstacle_of
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
+MISSED = (
+    "The change that was asked for is not there. Render again, and ask for it first in the prompt. "
+    "Structure control holds an element as it is, so lower it, or mask that place and inpaint."
+)
 HOW_TO_GET_A_LOOK = "add --reviewer NAME, or run `validate-layout review packet` on the result"
 USUAL_STRENGTH = 0.7  # Stability's default for structure control, which ends at 1
 _BY_OBSTACLE: dict[Obstacle | None, str] = {
@@ -50,11 +54,16 @@ def recommendation(result: Result) -> str:
     if not result.looked:
         return _after_measuring(result)
     if result.overall == "PASS":
-        return _passed("The review found the layout kept. Go on with this render.", result)
+        found = "the requested change made, and the rest" if result.expect else "the layout"
+        return _passed(f"The review found {found} kept. Go on with this render.", result)
     if result.waiting_for:
         return f"The first look is in dispute. Get a second: {HOW_TO_GET_A_LOOK}."
+    if result.overall == "REVIEW" and any(finding.kind == "request_unclear" for finding in findings):
+        return "Ask for the change again, under the name of one element. That needs no new look."
     if result.overall == "REVIEW":
         return "The review left it open. Show both pictures to the user, and record what they decide."
+    if findings[0].kind == "request_missed":
+        return MISSED
     if findings[0].what is not None:
         return f"The layout is kept, but something else had to stay too. {remedy(findings, result)}"
     return f"The review found the layout changed. {remedy(findings, result)}"
@@ -68,6 +77,8 @@ def _after_measuring(result: Result) -> str:
         return _passed(kept, result)
     doubts = [finding for finding in result.findings if finding.severity >= DOUBTFUL]
     found = f"Measuring has a doubt: {_lower(doubts[0].text)}" if doubts else "Measuring found no fault."
+    if result.expect:
+        found += " Only a look can tell whether the requested change is there."
     if result.unedited:
         found = "It is only the photo again."
     return f"Nobody has looked. {found} For a verdict, {HOW_TO_GET_A_LOOK}."
@@ -89,6 +100,8 @@ def _after_ssim(verdict: Verdict, result: Result) -> str:
 
 def remedy(findings: Sequence[Finding], result: Result) -> str:
     """`findings` come worst first."""
+    if findings and findings[0].kind == "request_missed":
+        return MISSED
     if findings and findings[0].kind in _BY_KIND:
         return _BY_KIND[findings[0].kind]
     faults = faults_among(findings)
@@ -121,11 +134,13 @@ def prompt_hint(result: Result) -> str:
     sentences = (
         (seen_words if finding.source == "seen" else measured_words).prompt_sentence(finding)
         for finding in leading
+        if not finding.request
     )
     told = list(dict.fromkeys(filter(None, sentences)))[:_MOST_SENTENCES]
     if findings and findings[0].name and framing.kind in ("moved", "unknown"):
         told.append(measured_words.KEEP_THE_VIEW)  # a look does not count a moved camera as a fault
-    return " ".join(told)
+    # The next render starts from the photo, so what was granted must be asked for again too.
+    return request_words.with_the_rest(result.requests, " ".join(told))
 
 
 def _passed(advice: str, result: Result) -> str:

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from validate_layout.common.version import __version__
 from validate_layout.model.decision import Decision
 from validate_layout.model.finding import DAMNING, DOUBTFUL, NOTED, Finding
-from validate_layout.model.look import Look
+from validate_layout.model.look import Element, Look
 from validate_layout.model.measurement import NOT_A_RENDER, Measurement, Verdict, worst_first
 from validate_layout.model.question import Question
 from validate_layout.model.region import Region
 from validate_layout.model.result import Result, Review
 from validate_layout.verdict import advice, seen_words
-from validate_layout.verdict.cross_examine import Examined, cross_examine
+from validate_layout.verdict.allowances import before_a_look, examined_with_requests, with_names_placed
+from validate_layout.verdict.cross_examine import Examined
 from validate_layout.verdict.last_word import in_order, last_word
 from validate_layout.verdict.measured import measured_opinion
 from validate_layout.verdict.placing import placed
@@ -30,18 +31,21 @@ def decide(
     decisions: Iterable[Decision],
     question: Question,
     tags: Mapping[str, str] = {},
+    room: Sequence[Element] = (),
 ) -> Result:
-    """Pure: the order of looks and decisions changes nothing. Tags shape only the advice."""
+    """Pure: the order of looks and decisions changes nothing. Tags shape only the advice.
+
+    `room` has the elements that looks at this photo have named, beside any render.
+    """
     looks, decisions = sorted(looks, key=lambda look: look.id), in_order(decisions)
+    question, warnings = with_names_placed(question, looks, room)
     question = with_fields(question, ignored=question.ignored | Region.of_boxes(measurement.holes))
     measured = replace(_by_measuring(measurement, question), tags=dict(tags))
-    result = _unseen(measured, question)
+    result = _unseen(measured, question, room)
     reopened = _why_uncounted(looks, question)
-    examined = cross_examine(measurement, measured.findings, looks, question)
+    examined = examined_with_requests(measurement, measured.findings, looks, question, room)
     if examined and (reopened is None or _verdict_of(examined.findings) == "FAIL"):
         result, reopened = _by_looks(measured, examined), None
-    if question.expect:
-        result = replace(result, overall=_worst(result.overall, "REVIEW"))
     decision, why_not = last_word(decisions, measurement, question)
     if decision:
         result = _by_user(result, decision)
@@ -55,7 +59,7 @@ def decide(
         measured=measured.overall if result.looked else None,
         measured_findings=measured.findings if result.looked else None,
         reopened=reopened,
-        warnings=(reopened,) if reopened else (),
+        warnings=(reopened, *warnings) if reopened else tuple(warnings),
         reviews=(*looks, *decisions) or None,
     )
 
@@ -90,6 +94,7 @@ def _by_measuring(measurement: Measurement, question: Question) -> Result:
         keep=question.keep,
         keep_furniture=keep_furniture,
         ignore=question.ignore,
+        ignore_names=question.ignore_names,
         expect=tuple(map(str, question.expect)),
         mask_sha256=question.mask_hashes,
         gate=question.gate,
@@ -107,11 +112,15 @@ def _at_best(measured: Result) -> Verdict:
     return "FAIL" if measured.is_below_threshold else _verdict_of(_bars(measured))
 
 
-def _unseen(measured: Result, question: Question) -> Result:
+def _unseen(measured: Result, question: Question, room: Sequence[Element]) -> Result:
     needs_eyes = question.require_review or question.expect or set(question.keep) - set(MEASURABLE_ASPECTS)
+    verdict, findings = measured.overall, worst_first(before_a_look(measured.findings, question, room))
+    if question.gate == "layout" and findings != worst_first(measured.findings):
+        verdict = _worst("REVIEW", _verdict_of(findings), _at_best(measured))
     return replace(
         measured,
-        overall=_worst(measured.overall, "REVIEW" if needs_eyes else "PASS"),
+        overall=_worst(verdict, "REVIEW" if needs_eyes else "PASS"),
+        findings=findings,
         waiting_for=None if _bars(measured) else "look",
     )
 
@@ -157,13 +166,15 @@ def _by_looks(measured: Result, examined: Examined) -> Result:
 
 
 def _by_user(before: Result, decision: Decision) -> Result:
-    """Findings stay only where they agree with the decision. An artifact is always reported."""
+    """Findings stay only where they agree with the decision. Artifacts and granted requests always do."""
     assert decision.verdict != "OPEN"  # which is never in force
     is_of_weight = before.looked or before.layout_verdict != "PASS"
     findings = before.findings
     if decision.verdict == "PASS" or before.overall == "PASS" or not is_of_weight:
         findings = tuple(
-            replace(f, severity=min(f.severity, NOTED)) for f in findings if f.kind == "artifact"
+            replace(f, severity=min(f.severity, NOTED))
+            for f in findings
+            if f.kind in ("artifact", "as_requested")
         )
     return replace(
         before,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from validate_layout.model.decision import Decision
 from validate_layout.model.measurement import Measurement
-from validate_layout.model.question import Question
+from validate_layout.model.question import Question, Scope
 
 
 def in_order(decisions: Iterable[Decision]) -> list[Decision]:
@@ -27,12 +27,22 @@ def last_word(
         if decision.verdict == "OPEN":
             break
         if decision.verdict == "FAIL":
-            if all(decision.scope.question.beyond(later.scope) for later in later_passes):
+            if all(_beyond(decision.scope.question, later.scope) for later in later_passes):
                 return decision, None
             continue
         if photo.intersection(decision.photo):
-            if (beyond := question.beyond(decision.scope)) is None:
+            if (beyond := _beyond(question, decision.scope)) is None:
                 return decision, None
             why = why or f"The user's PASS does not cover this check: {beyond}."
         later_passes.append(decision)
     return None, why
+
+
+def _beyond(question: Question, scope: Scope) -> str | None:
+    """A PASS says that the requested changes are there, and accepts them. So it holds for no others."""
+    then, now = ({(r.words, r.change): r for r in each.expect} for each in (scope.question, question))
+    if new := [request for key, request in now.items() if key not in then]:
+        return f"the {new[0].name} must now be {new[0].change}"
+    if dropped := [request for key, request in then.items() if key not in now]:
+        return f"the {dropped[0].name} was to be {dropped[0].change} then, and no longer is"
+    return question.beyond(scope)

@@ -1,10 +1,10 @@
 """What a look found, in a designer's words."""
 
-import re
 from collections.abc import Sequence
 
 from validate_layout.common.boxes import place, way
 from validate_layout.model.finding import Finding
+from validate_layout.model.fitting import is_plural
 from validate_layout.verdict.seen import is_of_the_whole_room
 
 _ASPECT_CHANGED = {
@@ -48,6 +48,8 @@ _KEEP_SHELL = "Keep every wall, window and door exactly as in the photo."
 
 
 def sentence(finding: Finding) -> str:
+    if finding.request:
+        return finding.text  # it has the user's own words in it
     if finding.doubt:
         return f"In doubt: {_doubt(finding)}."
     if finding.what is not None:
@@ -87,7 +89,7 @@ def _doubt(finding: Finding) -> str:
 
 def _claim(finding: Finding) -> str:
     name = _name(finding)
-    return f"{name} {_in_number(_predicate(finding), name)}"
+    return f"{name} {in_number(_predicate(finding), name)}"
 
 
 def _name(finding: Finding) -> str:
@@ -127,14 +129,10 @@ def _predicate(finding: Finding) -> str:
     return _PREDICATES[finding.change or "moved"]
 
 
-def _in_number(predicate: str, name: str) -> str:
+def in_number(predicate: str, name: str) -> str:
     """`The windows on the left` are gone, and `the stairs` have moved."""
-    subject = re.split(
-        r" (?:on|in|at|to|by|of|above|over|under|behind|beside|near|between|along|left|right) ", name
-    )[0]
     verb, rest = predicate.split(" ", 1)
-    is_plural = subject.endswith("s") and not subject.endswith("ss")
-    return f"{'are' if verb == 'is' else 'have'} {rest}" if is_plural else predicate
+    return f"{'are' if verb == 'is' else 'have'} {rest}" if is_plural(name) else predicate
 
 
 def _roughly(share: float) -> str:
