@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 
 from validate_layout.common.arrays import Pixels
@@ -46,11 +47,14 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
     alignment, size = trusted_alignment(result), (render.shape[1], render.shape[0])
     surroundings = Surroundings(photo, render, alignment)
     mask = mask_over((box for place in places for box in place.boxes + surroundings.curtains(place)), size)
+    granted = [f for f in result.findings if f.kind == "as_requested"]
+    spared = mask_over((box for f in granted if (box := f.render_box)), size, margin=0)
     needs_photo = any(place.wanted for place in places)
     how = "with an editor that is shown the photo too" if needs_photo else "with the mask and the prompt"
     try:
         draft, touched, remark = _draft(photo, render, alignment, places, surroundings)
         mask |= mask_over(touched, size, MARGIN / 2)  # a measured box may cut the element short
+        draft = np.where(spared[..., None], render, draft)
         words = f"Look at the draft. If it won't do, inpaint {how}.{remark}"
         remedy = Remedy("draft", words, draft=Image.fromarray(draft))
     except NoDraft as reason:
@@ -61,7 +65,7 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
     return replace(
         remedy,
         prompt_hint=result.prompt_hint,
-        mask=Image.fromarray(mask).convert("L"),
+        mask=Image.fromarray(mask & ~spared).convert("L"),
         prompt=fill_prompt(places),
         edit_prompt=edit_prompt(places),
         needs_photo=needs_photo,

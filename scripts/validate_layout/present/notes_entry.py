@@ -75,7 +75,8 @@ def _facts(result: Result, folder: Path) -> dict[str, str | None]:
         "Looked at by": as_text(reviewer_of(result.review)) if result.review else "nobody; measured only",
         "Profile": as_text(result.profile) if result.profile != DEFAULT_PROFILE else None,
         "Must be kept": result.keep and as_text(", ".join(["the shell", *result.keep])) or None,
-        "Change allowed in": "; ".join(map(as_code, regions)),
+        "Asked for": as_text("; ".join(result.expect)),
+        "Change allowed in": "; ".join(map(as_code, [*regions, *result.ignore_names])),
     }
 
 
@@ -123,6 +124,10 @@ def _meaning(result: Result) -> str:
         meaning = "Something that had to stay has changed"
     elif result.overall == "PASS" and result.unedited:
         meaning = "Only the photo again"
+    elif result.overall == "FAIL" and result.findings and result.findings[0].kind == "request_missed":
+        meaning = "Not changed as asked"
+    elif result.overall == "PASS" and result.expect:
+        meaning = "Changed as asked, and the rest preserved"
     if _is_by_ssim(result):
         return f"{meaning} (SSIM threshold {result.threshold:g})"
     return meaning + " (after review)" * result.looked

@@ -14,7 +14,7 @@ CSV_COLUMNS = (
     *("id", "overall", "layout_score", "findings", "recommendation", "prompt_hint", "framing", "basis"),
     *("gate", "layout_verdict", "reviewed_by", "ssim_score", "ssim_verdict", "depth_ssim", "edge_iou"),
     *("pixels_changed_pct", "reference", "render", "findings_picture", "result_file", "warnings", "error"),
-    *("label", "looked", "profile", "unedited", "date"),
+    *("label", "looked", "profile", "unedited", "date", "expect"),
 )
 _FINDINGS_SHOWN = 3
 
@@ -71,9 +71,11 @@ def describe(
         lines += [result.recommendation] * (not briefly or result.overall == "REVIEW")
     if result.keep and not briefly:
         lines.append(f"Must be kept ({result.profile}): the shell, {', '.join(result.keep)}")
-    if result.ignore and not briefly:
+    if result.expect and not briefly:
+        lines.append(f"Asked for: {'; '.join(result.expect)}")
+    if (result.ignore or result.ignore_names) and not briefly:
         regions = (Path(r).name if isinstance(r, str) else ",".join(map(str, r)) for r in result.ignore)
-        lines.append(f"Change allowed in: {'; '.join(regions)}")
+        lines.append(f"Change allowed in: {'; '.join([*regions, *result.ignore_names])}")
     places = {
         "Add to the next prompt": result.prompt_hint,
         "Look at": result.findings_picture and short_path(result.findings_picture),
@@ -95,6 +97,7 @@ def csv_row(result: Result | Unusable) -> dict[str, Any]:
     return {
         **{column: getattr(result, column, None) for column in CSV_COLUMNS},
         "findings": " ".join(finding.text for finding in result.findings),
+        "expect": "; ".join(result.expect),
         "framing": result.framing.kind,
         "reviewed_by": result.review and result.review.by,
         "warnings": "; ".join(result.warnings),

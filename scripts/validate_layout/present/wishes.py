@@ -4,12 +4,12 @@ from validate_layout.model.result import Result
 
 
 def granted(result: Result) -> list[tuple[str, str]]:
-    """For a client: each element's name, and what became of it."""
+    """Each element that was changed as asked, and how."""
     changes: dict[str, dict[str, None]] = {}
     for finding in result.findings:
         if finding.kind == "as_requested" and finding.name and finding.request:
             changes.setdefault(finding.name, {})[finding.request] = None
-    return [(name, f"{' and '.join(words).capitalize()}, as you asked") for name, words in changes.items()]
+    return [(name, " and ".join(words)) for name, words in changes.items()]
 
 
 def remarks_on_wishes(result: Result, earlier: Result | None) -> list[str]:

@@ -12,10 +12,6 @@ from validate_layout.verdict.cause import Cause, Obstacle, cause_of, faults_amon
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
-MISSED = (
-    "The change that was asked for is not there. Render again, and ask for it first in the prompt. "
-    "Structure control holds an element as it is, so lower it, or mask that place and inpaint."
-)
 HOW_TO_GET_A_LOOK = "add --reviewer NAME, or run `validate-layout review packet` on the result"
 USUAL_STRENGTH = 0.7  # Stability's default for structure control, which ends at 1
 _BY_OBSTACLE: dict[Obstacle | None, str] = {
@@ -24,6 +20,8 @@ _BY_OBSTACLE: dict[Obstacle | None, str] = {
     "viewpoint": "Render again, with the photo as the picture to edit and not as a style reference.",
     "unaligned": "Render again: it does not line up with the photo, so nothing can be put back in place.",
     "too_much": "Render again: too much has changed to mend in place.",
+    "request": "Render again, and ask for the change first in the prompt. "
+    "With structure control, make the change in the control picture too, or it will hold the room as it is.",
 }
 _BY_KIND = {
     "blank": "Render again; if it stays blank, reword the prompt, which a safety filter may be stopping.",
@@ -63,7 +61,7 @@ def recommendation(result: Result) -> str:
     if result.overall == "REVIEW":
         return "The review left it open. Show both pictures to the user, and record what they decide."
     if findings[0].kind == "request_missed":
-        return MISSED
+        return f"The review did not find the change that was asked for. {remedy(findings, result)}"
     if findings[0].what is not None:
         return f"The layout is kept, but something else had to stay too. {remedy(findings, result)}"
     return f"The review found the layout changed. {remedy(findings, result)}"
@@ -100,12 +98,12 @@ def _after_ssim(verdict: Verdict, result: Result) -> str:
 
 def remedy(findings: Sequence[Finding], result: Result) -> str:
     """`findings` come worst first."""
-    if findings and findings[0].kind == "request_missed":
-        return MISSED
     if findings and findings[0].kind in _BY_KIND:
         return _BY_KIND[findings[0].kind]
     faults = faults_among(findings)
-    return f"{_BY_OBSTACLE[obstacle_of(faults, result)]} {by_tool(cause_of(faults, result), result)}"
+    if (obstacle := obstacle_of(faults, result)) == "request":  # more control would only undo it
+        return _BY_OBSTACLE[obstacle]
+    return f"{_BY_OBSTACLE[obstacle]} {by_tool(cause_of(faults, result), result)}"
 
 
 def by_tool(cause: Cause, result: Result) -> str:

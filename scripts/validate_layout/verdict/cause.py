@@ -10,7 +10,7 @@ from validate_layout.model.region import Region
 from validate_layout.verdict.placing import to_repaint
 
 Cause: TypeAlias = Literal["viewpoint", "walls", "element", "finish"]
-Obstacle: TypeAlias = Literal["viewpoint", "walls", "unaligned", "too_much"]
+Obstacle: TypeAlias = Literal["viewpoint", "walls", "unaligned", "too_much", "request"]
 
 MOST_OF_THE_ROOM = 0.5  # of the picture
 # Of the picture. Boxes are a little off, and a fill model needs room for a frame and its shadow.
@@ -35,6 +35,8 @@ def cause_of(faults: Sequence[Finding], pair: Aligned) -> Cause:
 
 def obstacle_of(faults: Sequence[Finding], pair: Aligned) -> Obstacle | None:
     """Why only a new render will do. None where inpainting can mend every fault."""
+    if any(fault.request for fault in faults):  # mending puts back what the photo has
+        return "request"
     places = [[box for box in to_repaint(fault, pair) if box] for fault in faults]
     if pair.framing.kind == "moved" and not (places and all(places)):
         return "viewpoint"

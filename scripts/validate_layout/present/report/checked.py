@@ -9,6 +9,7 @@ from validate_layout.model.finding import DAMNING, DOUBTFUL, Finding
 from validate_layout.model.frames import carried, shared_view, trusted_alignment
 from validate_layout.model.look import Look
 from validate_layout.model.result import Result
+from validate_layout.present.wishes import granted
 from validate_layout.verdict.seen_words import listed
 
 ASPECT_WORDS = {
@@ -24,7 +25,15 @@ ASPECT_WORDS = {
 _SURFACES = ("floor", "walls", "ceiling")
 _OUT_OF_SIGHT = ("hidden in reference", "hidden in render", "out of view")
 _MOSTLY_IN_VIEW = 0.9
-_NO_DIFFERENCE = ("hidden", "blocked", "artifact", "unsure")
+_NO_DIFFERENCE = (
+    "hidden",
+    "blocked",
+    "artifact",
+    "unsure",
+    "as_requested",
+    "request_open",
+    "request_unclear",
+)
 _OF_THE_SHELL = ("structure_", "opening_", "plane_")  # how the kinds begin that measuring can put a place to
 _NUMBERED = re.compile(r" \(\d+\)$")
 
@@ -38,6 +47,7 @@ class Checked:
     unchanged: str = ""  # a sentence on the aspects that were held
     differences: Sequence[str] = ()  # sentences
     limits: Sequence[str] = ()  # sentences
+    requested: Sequence[tuple[str, str]] = ()  # an element, and what became of it
 
 
 def is_staged(result: Result) -> bool:
@@ -72,7 +82,12 @@ def checked(result: Result, studio: str = "") -> Checked:
         limits.insert(
             0, f"Walls, windows and doors were not checked one by one, and may differ from {photo}."
         )
-    return Checked(badge, tone, " ".join(sentences), kept, unchanged, _differences(findings), limits)
+    differences, requested = _differences(findings), granted(result)
+    if is_staged(result):  # a buyer asked for nothing, and must be told that the room is not so
+        differences += [f"The {name}: {change} in this picture." for name, change in requested]
+        requested = []
+    as_asked = [(_plain(name, result), f"{change.capitalize()}, as you asked") for name, change in requested]
+    return Checked(badge, tone, " ".join(sentences), kept, unchanged, differences, limits, as_asked)
 
 
 def _seen(
@@ -119,7 +134,7 @@ def _doubts(result: Result, findings: Sequence[Finding]) -> list[str]:
         is_measured = finding.source == "measured" and finding.kind.startswith(_OF_THE_SHELL)
         if (
             finding.doubt
-            or finding.kind == "unsure"
+            or finding.kind in ("unsure", "request_open", "request_unclear")
             or (is_measured and DOUBTFUL <= finding.severity < DAMNING)
         ):
             where = "the layout" if finding.box == WHOLE_PICTURE else f"the room {place(finding.box)}"

@@ -144,7 +144,8 @@ def _card(result: Result, shown: Shown | None, project: str, remedy: str) -> Car
         advice="" if _is_the_designers_turn(result) else result.recommendation,
         prompt_hint=result.prompt_hint,
         question=listed(["the layout", *(ASPECT_WORDS[aspect] for aspect in result.keep)])
-        + ", outside what is ignored" * bool(result.ignore),
+        + ", outside what is ignored" * bool(result.ignore)
+        + f", with {listed([f'the {r.name} {r.change}' for r in result.requests])}" * bool(result.expect),
         numbers=[
             (NUMBERS[key][0], f"{value:.0f}%" if key.endswith("_pct") else f"{value:.2f}", NUMBERS[key][1])
             for key, value in figures.items()
@@ -184,11 +185,15 @@ def _badge(result: Result) -> tuple[str, str]:
     if result.unedited:
         return "Only the photo again", "plain"
     if result.overall == "PASS":
+        if result.expect:
+            return "Changed as asked", "good"
         return ("Layout kept", "good") if result.looked else ("Measured as kept", "note")
     if result.overall == "REVIEW":
         return "To be checked", "doubt"
     if not result.is_a_render:
         return "Not usable as it is", "bad"
+    if result.findings and result.findings[0].kind == "request_missed":
+        return "Not as asked", "bad"
     is_a_finish = bool(result.findings) and result.findings[0].what is not None
     return "Not as in the photo" if is_a_finish else "Layout changed", "bad"
 
