@@ -9,7 +9,6 @@ from skimage.segmentation import find_boundaries
 
 from validate_layout import check
 from validate_layout.common.pictures import read_photo
-from validate_layout.fix.remedy import remedy_for
 from validate_layout.measure.field import grown
 
 PANEL, GAP, HEAD = (480, 320), 8, 34
@@ -22,15 +21,15 @@ def main() -> None:
     args = parser.parse_args()
     photo, render = (read_photo(args.samples / name).pixels for name in ("room.jpg", "window_gone.jpg"))
     result = check(photo, render)
-    remedy = remedy_for(result, photo, render)
+    remedy = result.remedy()
     if remedy.draft is None or remedy.mask is None:
         raise SystemExit(remedy.advice)
     marked = np.array(render)
-    marked[grown(find_boundaries(np.pad(remedy.mask, 1))[1:-1, 1:-1], 2)] = (210, 30, 30)
+    marked[grown(find_boundaries(np.pad(np.asarray(remedy.mask), 1))[1:-1, 1:-1], 2)] = (210, 30, 30)
     panels = {
         "The photo": photo,
-        f"The render, with the fault's mask: {result.overall}": marked,
-        f"The draft: {check(photo, remedy.draft).overall}": remedy.draft,
+        "The render, with the fault's mask": marked,
+        "The draft": np.asarray(remedy.draft),
     }
     sheet = Image.new("RGB", (3 * PANEL[0] + 4 * GAP, HEAD + PANEL[1] + GAP), "white")
     for number, (title, pixels) in enumerate(panels.items()):

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace as with_fields
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +78,7 @@ class Case:
         from validate_layout.measure.measure import measure
 
         self.measured = measure(self.photo, self.render, self.hashes, self.depth, on_classic)
-        self._require_unchanged()
+        self.require_unchanged()
         return self.keep(self.measured.measurement)
 
     def keep(self, measurement: Measurement) -> Measurement:
@@ -115,14 +116,20 @@ class Case:
             "reference": reference_at(self.photo, self.hashes[0]).photo().pixels,
             "render": read_photo(self.render).pixels,
         }
-        self._require_unchanged()
+        self.require_unchanged()
         return self._pictures
 
     def findings_picture(self, result: Result) -> Pixels:
+        return self.drawing()(result)
+
+    def drawing(self) -> Callable[[Result], Pixels]:
+        """What draws the findings picture. It needs neither the files nor the store, and can be pickled."""
         from validate_layout.verdict.findings_picture import draw_findings
 
         photo, render = self.measured.shown if self.measured else self.pictures().values()
-        return draw_findings(photo, render, result, verified_map(self.measurement, self.question.ignored))
+        return partial(
+            draw_findings, photo, render, verified=verified_map(self.measurement, self.question.ignored)
+        )
 
     def next_key(
         self, disputed: Sequence[Place] = (), taken: Callable[[str], bool] = lambda id: False
@@ -192,7 +199,7 @@ class Case:
         self.store.add(self.hashes, decision)
         self._records()  # which files it under the render's pixels too
 
-    def _require_unchanged(self) -> None:
+    def require_unchanged(self) -> None:
         """Otherwise what is found in one picture would be filed under another's hash."""
         for source, stamp in zip((self.photo, self.render), self._stamps, strict=True):
             if source.stamp() != stamp:

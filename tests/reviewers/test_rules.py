@@ -81,15 +81,15 @@ def test_the_python_function_takes_a_name_or_a_function(provider, pair, tmp_path
     assert validate_layout(*reversed(pair), tmp_path, "back", reviewer=NAME)["overall"] == "PASS"
 
 
-def test_an_async_function_is_refused(pair, recwarn):
+def test_an_async_function_is_refused(pair, tmp_path, recwarn):
     async def reviewer(pictures, prompt, schema):
         return studio.answer_to(prompt)
 
-    for given in (reviewer, partial(reviewer)):
+    for given in (reviewer, partial(reviewer), lambda *args: reviewer(*args)):
         with pytest.raises(InputError, match="async function"):
             check(*pair, reviewer=given)
-    result = check(*pair, reviewer=lambda *given: reviewer(*given))
-    assert result.overall == "REVIEW" and "async function" in result.warnings[-1] and not recwarn
+    result = validate_layout(*pair, tmp_path, reviewer=lambda *given: reviewer(*given))
+    assert result["overall"] == "REVIEW" and "async function" in result["warnings"][-1] and not recwarn
 
 
 def test_fal_gets_a_current_model_or_the_one_named(fal, validate, pair, monkeypatch):

@@ -1,7 +1,7 @@
 """Lays the masked part of an image model's reply into the render."""
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
@@ -39,7 +39,7 @@ def blended(render: Pixels, reply: Pixels, mask: Image.Image) -> Pixels:
     whole = Image.fromarray(render)
     # The blur is halved at the mask's edge. Doubling what lies above that makes it fade in from there.
     alpha = mask.filter(ImageFilter.BoxBlur(SEAM * whole.width)).point(lambda value: 2 * value - 255)
-    alpha = Image.fromarray(np.minimum(alpha, mask))
+    alpha = ImageChops.darker(alpha, mask)
     whole.paste(Image.fromarray(reply).resize(whole.size, Image.Resampling.LANCZOS), mask=alpha)
     return np.asarray(whole)
 

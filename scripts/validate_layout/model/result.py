@@ -1,21 +1,22 @@
 """The result of one check, which is derived and never a source. docs/results.md explains each key."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 import msgspec
 
 from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
+from validate_layout.model.cost import Cost
 from validate_layout.model.decision import Decision
 from validate_layout.model.finding import Finding
 from validate_layout.model.look import Element, Look, Place
 from validate_layout.model.measurement import NOT_A_RENDER, Framing, Matrix, Verdict
 from validate_layout.model.profile import DEFAULT_PROFILE
 from validate_layout.model.question import USUAL_THRESHOLD, Scope
+from validate_layout.model.remedy import Remedy
 from validate_layout.model.request import Request, requests_of
 
 if TYPE_CHECKING:
@@ -48,6 +49,17 @@ class Review(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def is_decision(self) -> bool:
         return self.by == "user"
+
+
+class Held(Protocol):
+    """What a result has beside its fields, where it was made in memory."""
+
+    @property
+    def cost(self) -> Cost: ...
+
+    def picture(self, result: "Result") -> "Image.Image": ...
+
+    def remedy(self, result: "Result") -> Remedy: ...
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
@@ -161,17 +173,38 @@ class Result(msgspec.Struct, frozen=True, kw_only=True, dict=True):
             if value is not None or key not in _ONLY_AFTER_A_REVIEW
         }
 
+    @property
+    def cost(self) -> Cost:
+        """Of the looks that `check()` asked for. It is no part of the JSON."""
+        return held.cost if (held := self.__dict__.get("held")) else Cost()
+
     def picture(self) -> "Image.Image":
         """Both pictures side by side, with the findings numbered."""
-        if "_draw" not in self.__dict__:
-            raise InputError(
-                "this result no longer holds its pictures; call picture() on what check() returns"
-            )
-        return self.__dict__["_draw"]()
+        return self._held().picture(self)
 
-    def drawn_by(self, draw: Callable[[], "Image.Image"]) -> "Result":
-        self.__dict__["_draw"] = draw
+    def remedy(self) -> Remedy:
+        """What to do next, with masks, prompts and any draft in memory."""
+        return self._held().remedy(self)
+
+    def holding(self, held: Held | None) -> "Result":
+        self.__dict__["held"] = held
         return self
+
+    def _held(self) -> Held:
+        if (held := self.__dict__.get("held")) is None:
+            raise InputError("this result holds no pictures; only one that check() returned does")
+        return held
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """msgspec pickles and copies only the fields."""
+        return _restored, (msgspec.structs.asdict(self), self.__dict__.get("held"))
+
+    def __copy__(self) -> "Result":
+        return _restored(*self.__reduce__()[1])
+
+
+def _restored(fields: dict[str, Any], held: Held | None) -> Result:
+    return Result(**fields).holding(held)
 
 
 @dataclass(frozen=True)

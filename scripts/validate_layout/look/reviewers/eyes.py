@@ -1,6 +1,6 @@
 """What every kind of reviewer has in common."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -10,6 +10,7 @@ ENOUGH_CONTEXT = "the server's context is 8,192 tokens or more (for Ollama, OLLA
 
 # A caller's own function. It takes JPEGs, the prompt and the answer's JSON Schema.
 Reviewer: TypeAlias = Callable[[list[bytes], str, dict[str, Any]], dict[str, Any] | str]
+AnyReviewer: TypeAlias = Reviewer | Callable[[list[bytes], str, dict[str, Any]], Awaitable[Any]]
 Jpegs: TypeAlias = Mapping[str, bytes]  # by label, in the prompt's order
 
 

@@ -1,0 +1,1 @@
+"""What the Python calls stand on. Nothing here writes a file or prints."""
