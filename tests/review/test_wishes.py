@@ -85,6 +85,7 @@ def test_a_run_names_every_verdict_that_it_changed(command, seen):
     [
         ("window: removed", f"could be the window on the back wall or the {NAME}"),
         ("fireplace: removed", "fits no element of this room, which has: back left corner; door on"),
+        ("", "--expect is empty"),
         ("door: painted", "choose from added, removed"),
     ],
 )
@@ -98,6 +99,48 @@ def test_a_newer_request_takes_the_place_of_an_earlier_one_for_the_same_element(
     assert verdicts("--project", seen, "--expect", f"{NAME}: larger")["loft"] == "FAIL"
     assert verdicts("--project", seen, "--expect", "left window: removed")["loft"] == "PASS"
     assert settings_of(seen)["rooms"] == {"references/lounge.jpg": {"expect": [GONE]}}
+
+
+def test_clearer_words_take_the_place_of_those_that_turned_out_to_fit_two_elements(
+    command, project, verdicts
+):
+    verdicts("--project", project, "--expect", "window: removed")
+    unclear = look_at(command, project, "loft")
+    assert unclear["overall"] == "REVIEW" and "could be" in unclear["findings"][0]["text"]
+    assert verdicts("--project", project, "--expect", GONE)["loft"] == "PASS"
+
+
+def test_the_pages_the_notes_and_the_table_tell_what_was_asked(command, seen, tmp_path):
+    command("--project", seen, "--no-images", "--expect", GONE, "--report", "mine.html", "--csv", "all.csv")
+    command("--project", seen, "--no-images", "--report", "hers.html", "--client")
+    command("--project", seen, "--no-images", "--report", "ad.html", "--client", "--profile", "listing")
+    mine, hers, ad, table = (
+        (tmp_path / name).read_text("utf-8") for name in ("mine.html", "hers.html", "ad.html", "all.csv")
+    )
+    assert "Not as asked" in mine and "Changed as asked" in mine and f",{GONE}" in table
+    assert "Removed, as you asked" in hers and "Layout kept" not in hers + ad and "Japandi" not in hers
+    assert f"The {NAME}: removed in this picture." in ad and "you asked" not in ad
+    assert f"- Asked for: {GONE}" in (seen / "notes.md").read_text("utf-8")
+
+
+def test_fix_spares_a_granted_change_and_offers_no_mask_for_a_missed_one(command, project):
+    path = project / "renders/diff_loft_result.json"
+    packet = command("review", "packet", path, "--json").result
+    photo = studio.photo_label(packet)
+    seen = studio.window_only_in(photo)
+    render = "AB".replace(photo, "")
+    seen["elements"][1] = {**seen["elements"][1], "state": f"only in {render}", photo: None}
+    seen["elements"][2] = {**seen["elements"][2], "state": f"only in {render}", photo: None}
+    command("review", "record", path, studio.answered(packet, **seen))
+    command("--project", project, "loft", "--no-images", "--expect", "door: added", "--expect", GONE)
+    fixed = command("fix", path, "--json").result
+    mask = np.asarray(Image.open(fixed["mask"]))
+    assert mask[120, 220] and not mask[45:195, :95].any() and not mask[95:210, 310:365].any()
+    assert fixed["draft"] is None or fixed["draft"]["expect"] == ["door: added", GONE]
+
+    command("--project", project, "loft", "--no-images", "--expect", f"{NAME}: larger")
+    missed = command("fix", path, "--json").result
+    assert (missed["mask"], missed["draft"]) == (None, None) and "clearly larger" in missed["prompt_hint"]
 
 
 def test_settings_take_requests_by_hand_and_a_renders_own_comes_first(seen, verdicts):

@@ -224,6 +224,8 @@ def _check_call(args: argparse.Namespace) -> None:
                 raise InputError(f"--{name.replace('_', '-')} needs --project")
         if not args.pairs and len(args.pictures) + bool(args.reference) < 2:
             raise InputError("give REFERENCE RENDER..., or --project NAME, or --pairs FILE; see --help")
+    if not all(map(requests_of, args.expect)):  # such as an unset variable, which must not let a render pass
+        raise InputError("--expect is empty; give 'NAME: CHANGE'")
     if any(len(words) < 2 for words in args.room):
         raise InputError("--room takes a photo, then its renders")
     if args.report and args.report.suffix.lower() not in (".html", ".htm"):

@@ -10,6 +10,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.common.files import content_hash, hash_if_readable
 from validate_layout.model import fitting
 from validate_layout.model.ignore import Ignored, parse_region
+from validate_layout.model.look import Element
 from validate_layout.model.request import Request, requests_of
 from validate_layout.model.result import Result, Unusable
 from validate_layout.run.export import export, noted
@@ -23,7 +24,7 @@ from validate_layout.store.wishes import Wishes
 
 
 def list_wishes(project: Project, photo: Path, render: Path | None = None) -> Wishes:
-    """The room's or, with a `render`, that render's own. A render is held to `room.then(own)`."""
+    """The room's or, with a `render`, that render's own. A render is held to both, and its own come first."""
     settings = project.settings()
     return stored.of_render(settings, render) if render else stored.of_room(settings, photo)
 
@@ -57,7 +58,8 @@ def set_wishes(
 
 def with_stored(settings: Settings, pair: Pair) -> Pair:
     """With all that its room and its render have in the settings, and nothing else."""
-    wishes = stored.of_room(settings, pair.reference).then(stored.of_render(settings, pair.render))
+    room, own = stored.of_room(settings, pair.reference), stored.of_render(settings, pair.render)
+    wishes = _joined(pair.project, pair.reference, room, own)
     question = replace(pair.question, expect=(), ignore_names=())
     return replace(pair, question=question, expect=wishes.expect, ignore=wishes.ignore)
 
@@ -139,11 +141,23 @@ def _remember(
     checked = {photo: _checked(project, photo, given) for photo in dict(targets)}
     for photo, render in targets:
         old = stored.of_render(settings, render) if render else stored.of_room(settings, photo)
-        new = Wishes(() if drop_expect else old.expect, () if drop_ignore else old.ignore).then(
-            checked[photo]
-        )
-        if new != old:
+        kept = Wishes(() if drop_expect else old.expect, () if drop_ignore else old.ignore)
+        if (new := _joined(project, photo, kept, checked[photo])) != old:
             (stored.set_for_render if render else stored.set_for_room)(settings, render or photo, new)
+
+
+def _joined(project: Project | None, photo: Path, earlier: Wishes, newer: Wishes) -> Wishes:
+    """A newer request takes the place of earlier ones for its element, in whatever words those named it."""
+    if not (earlier.expect and newer.expect):
+        return earlier.then(newer)
+    room = Store.on_disk(project).elements(hash_if_readable(photo) or "")
+
+    def meant(request: Request) -> list[Element]:
+        return [] if request.change == "added" else fitting.fitting(request.name, room)
+
+    taken = [element for request in newer.expect for element in meant(request)]
+    kept = (request for request in earlier.expect if not any(each in taken for each in meant(request)))
+    return replace(earlier, expect=tuple(kept)).then(newer)
 
 
 def _checked(project: Project, photo: Path, given: Wishes) -> Wishes:
