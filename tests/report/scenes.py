@@ -3,6 +3,7 @@
 import io
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from validate_layout.model.decision import Decision
 from validate_layout.model.look import Element, Look
 from validate_layout.model.measurement import Framing, Measurement
 from validate_layout.model.question import Question, Scope, question_of
+from validate_layout.present.report import client
+from validate_layout.present.report.rooms import Letterhead
 from validate_layout.verdict.decide import decide
 
 LISTING = question_of("listing")
@@ -87,21 +90,54 @@ def extent(pixels, colour):
     return columns[0], rows[0], np.ptp(columns) + 1, np.ptp(rows) + 1
 
 
+LAYOUT = """[...document.querySelectorAll(".open .pair .picture, .open .decide")].map((each) => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    return [left, top, right, bottom];
+})"""
+
+
+def assert_on_one_screen(layout, width, height):
+    *pictures, buttons = layout
+    assert len(pictures) == 2 and buttons[3] <= height + 1
+    for left, top, right, bottom in pictures:
+        assert left >= 0 and right <= width and top >= 0 and bottom <= buttons[1] + 1 and bottom - top > 200
+
+
 def sheets(page, folder):
+    return sheets_of(page.pdf(prefer_css_page_size=True), folder)
+
+
+def sheets_of(pdf, folder):
     """Each printed sheet's pixels and text."""
     if not shutil.which("pdftoppm"):
         pytest.skip("needs Poppler")
-    page.pdf(path=folder / "print.pdf", prefer_css_page_size=True)
+    (folder / "print.pdf").write_bytes(pdf)
     subprocess.run(["pdftoppm", "-r", "60", "print.pdf", "sheet"], cwd=folder, check=True)
     text = subprocess.run(["pdftotext", "print.pdf", "-"], cwd=folder, check=True, capture_output=True).stdout
     images = [np.asarray(Image.open(path), int) for path in sorted(folder.glob("sheet-*.ppm"))]
     return list(zip(images, text.decode().split("\f"), strict=False))
 
 
-def assert_side_by_side(sheet, photo_shape, render_shape):
+def assert_side_by_side(sheet, photo_shape, render_shape, least_height=150):
     (left, top, width, height), other = extent(sheet, RED), extent(sheet, BLUE)
-    assert left + width <= other[0] and abs(top - other[1]) <= 3 and height > 150
+    assert left + width <= other[0] and abs(top - other[1]) <= 3 and height > least_height
     assert (width / height, other[2] / other[3]) == pytest.approx((photo_shape, render_shape), rel=0.04)
+
+
+def wordy_page(folder):
+    """A client's page with a long title and two proposals, of which the first has a long caption."""
+    results = [result_in(folder, name, decision("PASS")) for name in ("japandi", "loft")]
+    captions = {Path(results[0].render): "Pale oak, and linen. " * 200}
+    page = client.page(results, [], Letterhead(title="Our first ideas. " * 20, captions=captions))
+    (folder / "wordy.html").write_text(page.html, "utf-8")
+    return folder / "wordy.html"
+
+
+def assert_wordy_sheets(printed):
+    (first, start), (_, rest), (last, text) = printed
+    assert_side_by_side(first, 1.5, 1.5, least_height=110)
+    assert_side_by_side(last, 1.5, 1.5)
+    assert (start + rest).count("linen") == 200 and "linen" not in text
 
 
 def small_targets(page):

@@ -1,6 +1,8 @@
 """From the designer's page, by way of its saved file, to the project's verdicts."""
 
 import json
+import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -77,6 +79,7 @@ def test_loose_files_are_found_on_another_machine(command, decide_on_page, monke
     monkeypatch.setenv("VALIDATE_LAYOUT_CACHE", str(tmp_path / "other cache"))
     run = command("review", "decide", "--from", saved, "--json")
     assert verdicts(run) == {"japandi": "FAIL", "loft": "PASS"}
+    assert "| japandi " in command("review", "decide", "--from", edited(saved, "loft")).out
 
 
 ONE = {"render": "loft", "reference_sha256": "a", "render_sha256": "b", "verdict": "PASS"}
@@ -106,3 +109,22 @@ def test_an_old_file_does_not_undo_a_later_decision(saved, command, project):
     command("review", "decide", "--project", project, "loft", "fail", "--reason", "On second thoughts.")
     run = command("review", "decide", "--from", saved, "--json")
     assert verdicts(run) == {"japandi": "FAIL", "loft": "FAIL"} and "a later decision stands" in run.err
+
+
+def edited(saved, name, **changes):
+    """The file with only this render's decision, changed."""
+    values = json.loads(saved.read_bytes())
+    values["decisions"] = [each | changes for each in values["decisions"] if each["render"] == name]
+    saved.write_text(json.dumps(values))
+    return saved
+
+
+def test_a_decision_that_is_taken_back_leaves_the_render_to_the_check(saved, command, validate, project):
+    command("review", "decide", "--from", saved)
+    older = shutil.copy(saved, "older.json")
+    run = command("review", "decide", "--from", edited(saved, "loft", verdict="OPEN", time=time.time()))
+    assert run.status == 1 and "| japandi " in run.out  # which this file does not name
+    assert "FAIL" in (project / "notes.md").read_text("utf-8").rsplit("\n#", 1)[1]
+    command("review", "decide", "--from", older)
+    (loft,) = validate("loft", "--json").results
+    assert (loft["overall"], loft["review"]["by"]) == ("FAIL", "agent")

@@ -1,4 +1,5 @@
 import json
+import time
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ from tests.report import scenes
 from tests.report.scenes import BLUE, LOST_DOOR, MARKUP, RED, WINDOW, look, result_in, share_of
 from validate_layout.common.report import album
 from validate_layout.common.report.page import without_folders
+from validate_layout.model.look import Element
 from validate_layout.model.result import Unusable
-from validate_layout.run.pages import write_report
+from validate_layout.run.pages import designer_page, write_report
 
 PORTRAIT = ((400, 600), (400, 600))
 
@@ -69,37 +71,131 @@ def test_the_slider_follows_keyboard_and_pointer_and_blink_alternates(visit, pat
     page.keyboard.press("ArrowRight")
     assert share_of(BLUE, picture) > 0.96
     page.keyboard.press("4")
-    for time, colour in ((100, BLUE), (800, RED)):
-        page.evaluate("t => document.getAnimations().forEach(a => { a.pause(); a.currentTime = t })", time)
+    for moment, colour in ((100, BLUE), (800, RED)):
+        page.evaluate("t => document.getAnimations().forEach(a => { a.pause(); a.currentTime = t })", moment)
         assert share_of(colour, picture) > 0.98
 
 
-def test_decisions_by_key_and_mouse_outlast_a_reload(visit, path):
+def state(page):
+    """The open render's name, the button that is pressed, and the reason."""
+    article = page.locator("article.open")
+    pressed = [
+        each.get_attribute("data-verdict") for each in article.locator(".decide [aria-pressed=true]").all()
+    ]
+    return article.get_attribute("aria-label"), "".join(pressed), article.get_by_label("Reason").input_value()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_the_keys_do_what_the_page_says(visit, path):
     page = visit(path)
-    opened(page, "kept")
-    page.keyboard.type("aA rare curtain\nr")
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Accept").click()
-    page.keyboard.press("Escape")
-    page.keyboard.press("u")
+    article = opened(page, "kept")
+    press(page, "a", "u")
+    assert state(page) == ("kept", "", "")
+    article.get_by_label("Reason").fill("Rare curtains")
+    press(page, "Enter", "Enter")
+    assert state(page) == ("kept", "", "Rare curtains") and page.get_by_text("reject it first").is_visible()
+    article.get_by_role("button", name="Accept").dblclick()
+    press(page, "Tab", "End", "u")
+    assert state(page) == ("kept", "PASS", "Rare curtainsu")
+    press(page, "Backspace", "Escape", "r")
+    assert state(page) == ("kept", "FAIL", "")
+    press(page, "u", "ArrowRight")
+    page.keyboard.type("ra door is gone")
     page.reload()
-    assert page.get_by_text("2 of 3 decided").is_visible()
-    assert saved(page) == [("kept", "PASS", "A rare curtain"), ("doorless", "FAIL", "")]
+    assert saved(page) == [("kept", "PASS", "Rare curtains"), ("doorless", "FAIL", "a door is gone")]
 
 
-def test_what_is_stored_belongs_to_the_pictures_and_the_question(visit, tmp_path):
-    def decided_on(*reviews, **values):
-        write_report(path, [result_in(tmp_path, "a", *reviews, **values)], None, client=False)
+def test_enter_goes_to_what_needs_her_and_what_is_new_is_marked(visit, tmp_path):
+    def results(*names):
+        looks = {
+            "kept": [look(WINDOW)],
+            "lost": [look(LOST_DOOR)],
+            "done": [scenes.decision("FAIL", "Too dark.")],
+        }
+        return [
+            result_in(
+                tmp_path,
+                name,
+                *looks.get(name, ()),
+                room=f"room {n}",
+                sizes=((600, 400), (600 + n, 400)),
+                render=tmp_path / f"{name}.png",
+            )
+            for n, name in enumerate(names)
+        ]
+
+    path, names = tmp_path / "page.html", ("first", "kept", "lost", "done", "second")
+    write_report(path, results(*names), None, client=False)
+    page = visit(path)
+    assert (
+        page.inner_text(".progress") == "2 need you"
+        and page.locator(".cards .is-needed:visible").count() == 2
+    )
+    assert "Too dark." in page.locator(".cards a", has_text="done").inner_text()
+    press(page, "Enter", "a", "Enter")
+    assert state(page) == ("second", "", "")
+    press(page, "ArrowLeft")
+    assert state(page) == ("done", "FAIL", "Too dark.")
+    press(page, "Enter", "r", "Enter")
+    assert page.inner_text(".progress") == "None needs you, not saved" and not page.locator(".new").count()
+
+    write_report(path, results(*names, "third"), None, client=False)
+    page.reload()
+    assert page.locator(".cards a:has(.is-new:visible) .name").all_inner_texts() == ["third"]
+
+
+def test_the_later_of_a_kept_and_a_recorded_decision_shows(visit, tmp_path):
+    def shown(*records, **values):
+        write_report(path, [result_in(tmp_path, "a", *records, **values)], None, client=False)
         page.reload()
-        return page.locator("[data-verdict][aria-pressed=true]").count()
+        return state(page)[1]
 
     path = tmp_path / "page.html"
     write_report(path, [result_in(tmp_path, "first name")], None, client=False)
     page = visit(path)
-    page.get_by_role("button", name="Accept").click()
-    assert decided_on() == 1
-    assert decided_on(sizes=((600, 400), (601, 400))) == decided_on(question=scenes.LISTING) == 0
-    assert decided_on(scenes.decision("FAIL")) == 0
+    press(page, "a")
+    assert shown() == shown(scenes.decision("FAIL", time=1.0)) == "PASS"
+    assert shown(sizes=((600, 400), (601, 400))) == shown(question=scenes.LISTING) == ""
+    ahead = time.time() + 3600  # recorded on a machine whose clock is fast
+    assert shown(scenes.decision("FAIL", time=ahead)) == "FAIL"
+    press(page, "a", "u")
+    assert state(page)[1] == "FAIL" and page.get_by_role("button", name="Save").is_disabled()
+    press(page, "a")
+    assert shown(scenes.decision("FAIL", time=ahead)) == "PASS"
+
+
+def test_undo_after_save_is_saved_too_and_the_notice_names_the_file(visit, path):
+    page = visit(path)
+    opened(page, "kept")
+    press(page, "r")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save decisions").click()
+    assert page.inner_text(".notice code").endswith(f"--from {download.value.suggested_filename}")
+    press(page, "Escape")
+    assert page.locator(".notice").is_hidden() and page.inner_text(".progress").endswith(", saved")
+    press(page, "u")
+    assert page.inner_text(".progress").endswith("not saved") and saved(page) == [("kept", "OPEN", "")]
+
+
+def test_another_room_is_said_first(tmp_path):
+    whole = (0.0, 0.0, 1.0, 1.0)
+    result = result_in(tmp_path, "a", look(LOST_DOOR, Element("room", "wall", "replaced", whole, whole)))
+    assert result.findings[0].text == "This is not the room in the photo."
+    assert "Another room" in designer_page([result], None).html
+
+
+@pytest.mark.parametrize("size", [(390, 720), (844, 390)])
+def test_on_a_phone_both_pictures_and_the_buttons_share_the_first_screen(visit, path, size):
+    page = visit(path, phone=True)
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    for name in ("doorless", "longlong"):
+        opened(page, name)
+        scenes.assert_on_one_screen(page.evaluate(scenes.LAYOUT), *size)
+        page.get_by_role("link", name="All rooms").click()
 
 
 def test_the_sentence_for_the_next_prompt_is_copied(visit, path):

@@ -10,8 +10,6 @@ from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.outputs import guard_outputs
@@ -21,9 +19,8 @@ from validate_layout.present.report.pictures import measured_picture
 from validate_layout.present.report.rooms import how_to_settle, why_held_back
 from validate_layout.present.words import label_of
 from validate_layout.run.pages import letterhead_of
-from validate_layout.run.saved import current_results, reopened
-from validate_layout.store.exports import earlier_result
-from validate_layout.store.file_names import DISCLOSED_ENDING, ORIGINAL_ENDING, RESULT_PATTERN, name_in
+from validate_layout.run.saved import derived, saved_beside, saved_results
+from validate_layout.store.file_names import DISCLOSED_ENDING, ORIGINAL_ENDING, name_in
 from validate_layout.store.names import safe_name
 from validate_layout.store.project import Project
 
@@ -61,7 +58,9 @@ class Copies:
 def write_copies(folder: Path, results: Sequence[Result], project: Project | None) -> Copies:
     """Copies of renders that are not among `results` stay for as long as those renders pass."""
     label, copies = letterhead_of(project).label, Copies()
-    known = [*results, *_others(results, project)]
+    renders = {result.render for result in results}
+    saved = saved_results(project) if project else saved_beside(results)
+    known = [*results, *derived((each for each in saved if each.render not in renders), project)]
     inputs = {Path(path) for result in known for path in (result.reference, result.render) if path}
     sources = {result.result_file: _source(result, project) for result in known}
     homes = {source.home for source in sources.values()} | ({_digest(project.name)} if project else set())
@@ -120,20 +119,6 @@ def _remove(path: Path, copies: Copies) -> None:
         copies.removed.append(path)
     except OSError as error:
         copies.problems.append(InputError.about(path, f"is stale, and can't be removed ({error.strerror})"))
-
-
-def _others(results: Sequence[Result], project: Project | None) -> Iterator[Result]:
-    """The renders that this run left out, with the verdicts that they have now."""
-    renders = {result.render for result in results}
-    if project:
-        yield from current_results(project, but=renders)
-        return
-    for folder in {Path(result.result_file or "").parent for result in results}:
-        for saved in filter(None, map(earlier_result, folder.glob(RESULT_PATTERN))):
-            if saved.render not in renders:
-                with suppress(InputError):  # changed or gone
-                    now = reopened(saved)[1].result()
-                    yield replace(now, id=saved.id, label=saved.label, result_file=saved.result_file)
 
 
 def _named(folder: Path, results: Sequence[Result], foreign: Sequence[Path]) -> dict[Path, Result]:

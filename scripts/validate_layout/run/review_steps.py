@@ -15,7 +15,7 @@ from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
 from validate_layout.run.handouts import Handout, hand_out, tasks_for
 from validate_layout.run.recording import Recording
-from validate_layout.run.saved import changed_picture, current, derived, reopened, saved_results
+from validate_layout.run.saved import changed_picture, current, derived, reopened, saved_beside, saved_results
 from validate_layout.store.exports import load_result
 from validate_layout.store.project import Project, projects_around
 
@@ -142,7 +142,7 @@ class ReviewSteps:
         settled = {result.render: result.reference for result in results if not result.waiting_for}
         rooms = set(settled.values())
         project = self._project or next((Project(Path(r.notes).parent) for r in results if r.notes), None)
-        saved = self._in_project or (saved_results(project) if project and rooms else [])
+        saved = self._in_project or (saved_results(project) if project else saved_beside(results))
         told = {result.render for result in results}
         others = derived(
             (each for each in saved if each.reference in rooms and each.render not in told), project

@@ -15,7 +15,7 @@ from validate_layout.model.result import Result
 from validate_layout.run.export import case_of, export
 from validate_layout.run.work import Outcome, Pair
 from validate_layout.store.exports import earlier_result
-from validate_layout.store.file_names import name_in
+from validate_layout.store.file_names import RESULT_PATTERN, name_in
 from validate_layout.store.project import Project, projects_around
 
 
@@ -81,6 +81,13 @@ def saved_results(project: Project) -> list[Result]:
     paths = sorted(project.saved_results(), key=_modified)
     newest = {result.render: result for result in map(earlier_result, paths) if result and result.render}
     return sorted(newest.values(), key=lambda result: natural_key(result.render or ""))
+
+
+def saved_beside(results: Iterable[Result]) -> list[Result]:
+    """Where there is no project: the result files that lie in the same folders as these."""
+    folders = {Path(result.result_file).parent for result in results if result.result_file}
+    paths = sorted(path for folder in folders for path in folder.glob(RESULT_PATTERN))
+    return list(filter(None, map(earlier_result, paths)))
 
 
 def current_results(project: Project, but: Container[str | None] = ()) -> Iterator[Result]:

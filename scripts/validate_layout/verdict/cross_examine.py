@@ -13,7 +13,7 @@ from validate_layout.model.profile import ASPECTS
 from validate_layout.model.question import Question
 from validate_layout.verdict import seen
 from validate_layout.verdict.placing import placed
-from validate_layout.verdict.seen import disputed, is_of_the_whole_room
+from validate_layout.verdict.seen import disputed, is_another_room, is_of_the_whole_room
 
 SAME_PLACE = 0.5  # the least overlap of a dispute and the place that a second look was shown
 _MERE_ALARMS = ("boxes", "measuring", "few_edges", "uncovered")
@@ -60,13 +60,17 @@ def cross_examine(
     elements = {e.name: e for look, _ in reversed(by_look) for e in look.elements}
     in_order = dict.fromkeys(e.name for look, _ in by_look for e in look.elements)
     return Examined(
-        # Of equals, one that has a place comes before one about the whole room.
-        tuple(sorted(settled, key=lambda finding: (-finding.severity, is_of_the_whole_room(finding)))),
+        tuple(sorted(settled, key=_order)),
         tuple(_as_ruled(elements[name], rechecks, question) for name in in_order),
         tuple(dict.fromkeys(unasked)),
         by_look[0][0],
         next((look for look in looks if look.rechecks), None),
     )
+
+
+def _order(finding: Finding) -> tuple[float, bool, bool]:
+    """Of equals, another room explains the rest. Otherwise one with a place says most."""
+    return -finding.severity, not is_another_room(finding), is_of_the_whole_room(finding)
 
 
 def _counted(findings: Iterable[Finding], question: Question) -> list[Finding]:

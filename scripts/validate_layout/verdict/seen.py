@@ -36,6 +36,10 @@ def is_of_the_whole_room(finding: Finding | Element) -> bool:
     return area(finding.box) > 0.9
 
 
+def is_another_room(finding: Finding) -> bool:
+    return is_of_the_whole_room(finding) and (finding.element, finding.change) == ("wall", "replaced")
+
+
 def about(element: Element) -> Finding:
     return Finding(
         box=element.box,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from validate_layout.common.boxes import place, way
 from validate_layout.model.finding import Finding
 from validate_layout.model.fitting import is_plural
-from validate_layout.verdict.seen import is_of_the_whole_room
+from validate_layout.verdict.seen import is_another_room, is_of_the_whole_room
 
 _ASPECT_CHANGED = {
     "floor": "The floor has changed",
@@ -62,7 +62,7 @@ def sentence(finding: Finding) -> str:
         return f"Furniture blocks the {finding.name}."
     if is_of_the_whole_room(finding) and finding.name is None:
         return "The room is not the same as in the photo."
-    if is_of_the_whole_room(finding) and (finding.element, finding.change) == ("wall", "replaced"):
+    if is_another_room(finding):
         return "This is not the room in the photo."
     return f"The {_claim(finding)}."
 

@@ -81,9 +81,8 @@ def checked(result: Result, studio: str = "") -> Checked:
     )
     limits = [*_doubts(result, findings), *_limits(result, unseen, photo)]
     if not looks:
-        limits.insert(
-            0, f"Walls, windows and doors were not checked one by one, and may differ from {photo}."
-        )
+        parts = listed(["walls", "windows", "doors", *(ASPECT_WORDS[aspect] for aspect in result.keep)])
+        limits.insert(0, f"Not checked one by one, so they may differ from {photo}: {parts}.")
     differences, requested = _differences(findings), granted(result)
     if is_staged(result):  # a buyer asked for nothing, and must be told that the room is not so
         differences += [f"The {name}: {change} in this picture." for name, change in requested]
@@ -114,7 +113,7 @@ def _differences(findings: Sequence[Finding]) -> list[str]:
         if finding.doubt or finding.kind in _NO_DIFFERENCE:
             continue
         if finding.source == "seen":
-            sentences.append(finding.text)
+            sentences.append(finding.text.replace("the render", "this picture"))
         elif finding.severity >= DAMNING:
             sentences.append(f"An automatic comparison found {_measured(finding)}.")
     return list(dict.fromkeys(sentences))

@@ -31,7 +31,7 @@ function refresh(changed) {
   const isDue = unsaved().length > 0;
   const saving = isDue ? (SAVING.address && !trouble ? "saving" : "not saved") : unrecorded().length ? "saved" : "";
   const needs = left === 1 ? "1 needs you" : left ? `${left} need you` : "None needs you";
-  document.querySelector(".progress").textContent = [needs, saving].filter(Boolean).join(" · ");
+  document.querySelector(".progress").textContent = [needs, saving].filter(Boolean).join(",\n");
   document.querySelector(".begin").hidden = !left;
   document.querySelector(".trouble").hidden = !trouble;
   document.querySelector(".trouble span").textContent = trouble;

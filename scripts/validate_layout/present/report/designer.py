@@ -20,6 +20,7 @@ from validate_layout.present.report.checked import ASPECT_WORDS, checked
 from validate_layout.present.report.pictures import Pictures, Shown, tone_of
 from validate_layout.present.report.rooms import Letterhead, by_room, today, why_held_back
 from validate_layout.present.words import label_of, reviewer_of
+from validate_layout.verdict.seen import is_another_room
 from validate_layout.verdict.seen_words import listed
 
 FRAMINGS = {
@@ -192,6 +193,8 @@ def _badge(result: Result) -> tuple[str, str]:
         return "To be checked", "doubt"
     if not result.is_a_render:
         return "Not usable as it is", "bad"
+    if result.findings and is_another_room(result.findings[0]):
+        return "Another room", "bad"
     if result.findings and result.findings[0].kind == "request_missed":
         return "Not as asked", "bad"
     is_a_finish = bool(result.findings) and result.findings[0].what is not None

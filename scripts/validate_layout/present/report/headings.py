@@ -16,15 +16,16 @@ _NOISE = re.compile(
             rf"{_MONTH}[ _]\d\d?,?[ _]20\d\d{_TIME}",
             r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}",
             r"(?:img|dsc[fn]?|pxl|dji|gopr|mvimg|wa)(?:[-_ ]?e?\d{1,6})?",  # cameras and phones
-            r"(?=[a-z]*\d[a-z]*\d)[a-z\d]{12,}|(?=[a-f]*\d)[a-f\d]{6,}",  # ids
-            r"(?:seed[-_ ]?)?\d{5,}|0\d{3}|\d+x\d{3,}|[248]k|v\d+",  # counters, sizes and versions
+            r"(?=[a-z]*\d[a-z]*\d)[a-z\d]{12,}|(?=[a-f]*\d[a-f]*\d)[a-f\d]{6,}",  # ids
+            r"(?:seed[-_ ]?)?\d{5,}|0\d{3}|\d+x\d{3,}|[248]k",  # counters and sizes
             r"chatgpt|gemini|comfyui|midjourney|dall.?e|flux|sdxl|whatsapp|screenshot",
-            r"generated|image|photo|picture|render|output|download|untitled|final|copy|jpe?g|png|webp|heic",
+            r"generated|image|photo|render|input|output|result|download|untitled|final|copy",
+            r"before|after|original|reference|jpe?g|png|webp|heic",
         ]
     )
     + ")"
     + _END
-    + r"|\(\d+\)",
+    + rf"|\(\d+\)|{_EDGE}v(?=\d+{_END})",  # a copy's number, and the v of a version
     re.IGNORECASE,
 )
 
@@ -44,12 +45,15 @@ def telling_words(name: str, room: str = "") -> str:
     text = " ".join(filter(None, (word.strip("-.,") for word in re.split(gaps, bare))))
     if room:
         text = re.sub(rf"^{re.escape(room)}\b[ -]*|[ -]*\b{re.escape(room)}$", "", text, flags=re.IGNORECASE)
-    return as_words(text) if re.search(r"[^\W\d_]{2}", text) else ""
+    return as_words(f"{text} ") if re.search(r"[^\W\d_]{2}", text) else ""
 
 
 def distinct(headings: Sequence[str], fallback: str) -> list[str]:
-    """Those that are empty get the fallback, and those that are alike get numbers."""
-    named = [heading or fallback for heading in headings]
+    """Those that are empty get the fallback and their place, and those that are alike get numbers."""
+    named = [
+        heading or (f"{fallback} {place}" if len(headings) > 1 else fallback)
+        for place, heading in enumerate(headings, 1)
+    ]
     counts, seen = Counter(map(str.casefold, named)), Counter[str]()
     numbered = []
     for heading in named:

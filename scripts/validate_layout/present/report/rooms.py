@@ -51,9 +51,12 @@ def why_held_back(result: Result) -> str | None:
 
 def how_to_settle(results: Iterable[Result]) -> list[str]:
     """One line, if any of them may yet pass."""
-    if not any(result.overall == "REVIEW" and not result.unedited for result in results):
-        return []
-    return ["to let a render in, have it looked at (--reviewer NAME), or accept it (--report FILE.html)"]
+    profiles = [result.profile for result in results if result.overall == "REVIEW" and not result.unedited]
+    return [
+        "to let a render in, have it looked at (--reviewer NAME), or accept it on the designer's page "
+        f"(--profile {profile} --report FILE.html)"
+        for profile in profiles[:1]
+    ]
 
 
 def today() -> str:
