@@ -33,7 +33,7 @@ def path(tmp_path):
         result_in(
             tmp_path,
             "ash",
-            look(WINDOW),
+            ACCEPTED,
             sizes=((600, 400), (400, 600)),
             framing="reframed",
             alignment=TILTED,
@@ -167,7 +167,8 @@ def test_a_designers_pass_makes_nothing_kept(tmp_path):
 def test_what_lies_beyond_the_photo_is_not_vouched_for(tmp_path):
     wider = {"framing": "reframed", "alignment": ((0.5, 0, 0.25), (0, 1, 0), (0, 0, 1))}
     beyond = Finding("out_of_view", severity=0.68, side="render", share=0.5)
-    result = result_in(tmp_path, "a", look(WINDOW), findings=(beyond,), **wider)
+    window = Element("left window", "window", "both", BOX, (0.3, 0.2, 0.45, 0.7), BOX)
+    result = result_in(tmp_path, "a", look(window), findings=(beyond,), **wider)
     assert (result.overall, [finding.kind for finding in result.findings]) == ("PASS", [beyond.kind])
     assert "reaches beyond your photo" in checked(result).limits[0]
 

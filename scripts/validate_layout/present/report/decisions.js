@@ -45,7 +45,7 @@ function catchUp() {
     const isOutdated = SAVING.address && own?.savedAt < SAVING.made - 60;
     if (own ? own.time < known.time || isOutdated : known.time) keep(article.dataset.key, known);
   }
-  if (!kept(SAVING.known)) know(articles);
+  if (!articles.some(isKnown)) know(articles);
 }
 
 const now = () => Date.now() / 1000;
@@ -139,8 +139,9 @@ async function refusalOf(entry) {
   }
 }
 
-// A render is new until it is opened, if it was not there when this browser first showed the project.
-const isNew = (article) => !recorded(article).verdict && kept(SAVING.known)?.includes(article.id) === false;
+// A render is new until it is opened, unless it came with the first that this browser showed.
+const isKnown = (article) => kept(SAVING.known)?.includes(article.id);
+const isNew = (article) => !decisionOf(article).verdict && !isKnown(article);
 
 function know(some) {
   keep(SAVING.known, [...new Set([...(kept(SAVING.known) ?? []), ...some.map((article) => article.id)])]);

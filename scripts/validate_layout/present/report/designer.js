@@ -55,9 +55,9 @@ function changed(article) {
 
 // The keys go on working, and Tab leads to the reason.
 function give(verdict) {
+  if (!typing || !decisionOf(open).verdict) typing = { at: -Infinity };
   decide(open, verdict);
   open.querySelector(".before-reason").focus({ preventScroll: true });
-  typing ??= { text: "", at: -Infinity };
   changed(open);
 }
 

@@ -114,7 +114,7 @@ def page(
         rooms=rooms,
         errors=[(without_folders(unusable.id), _cause(unusable)) for unusable in errors],
         served=served,
-        saving={**how, "known": _storage_key(letterhead.project or [room.name for room in rooms])},
+        saving={**how, "known": _storage_key(letterhead.project)},
     )
     return Page(html, tuple(warnings))
 
