@@ -104,6 +104,17 @@ class PaidCalls:
         """Why a service is no longer called, if one is."""
         return next(filter(None, (service.lasting_failure for service in list(self._services.values()))), "")
 
+    @property
+    def services(self) -> list[str]:
+        """The names of those that are expected, or were called."""
+        return list(self._services)
+
+    def try_again(self) -> None:
+        """A server outlasts an outage, so it calls again what was given up. The cap counts on."""
+        with self._lock:
+            for service in self._services.values():
+                service.timeouts, service.rejections, service.lasting_failure = 0, 0, ""
+
     def expect(self, name: str, *, is_local: bool = False) -> None:
         """The summary names this service even if it is never called.
 

@@ -12,9 +12,8 @@ from validate_layout.common.tables import write_table
 from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
 from validate_layout.present.groups import Groups
-from validate_layout.present.notes_entry import error_entry
 from validate_layout.present.words import short_path
-from validate_layout.run.export import case_of, noted
+from validate_layout.run.export import case_of, note_error, noted
 from validate_layout.run.handouts import Handout, hand_out, tasks_for
 from validate_layout.run.saved import current_results
 from validate_layout.run.work import Outcome
@@ -136,10 +135,7 @@ class Delivery:
             notes = self._notes_at(project.notes)
             if isinstance(result, Result):
                 return noted(outcome, notes, look_follows=self._packets)
-            if (
-                result.render and project.notes.exists()
-            ):  # its last entry must not stand for what is there now
-                notes.append(*error_entry(result, project.folder), only_after_one=True)
+            note_error(result, notes)
         except (InputError, OSError) as error:  # the verdicts still print, and the next run adds the entries
             self._problem = InputError(describe(error))
         return outcome

@@ -17,8 +17,8 @@ from validate_layout.common.locks import locked
 from validate_layout.common.sources import source_of
 from validate_layout.model.depth_request import DepthRequest
 from validate_layout.model.request import updated
-from validate_layout.model.result import Result
-from validate_layout.present.notes_entry import entry_mark, entry_text, verdict_in
+from validate_layout.model.result import Result, Unusable
+from validate_layout.present.notes_entry import entry_mark, entry_text, error_entry, verdict_in
 from validate_layout.present.wishes import remarks_on_wishes
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store import exports, file_names
@@ -114,6 +114,12 @@ def noted(outcome: Outcome, notes: NotesFile | None = None, *, look_follows: boo
         if not (look_follows and result.waiting_for and outcome.was != "PASS"):
             notes.append(result.entry, entry_text(result, notes.path.parent))
     return outcome
+
+
+def note_error(unusable: Unusable, notes: NotesFile) -> None:
+    """A render's last entry must not stand for what is there now."""
+    if unusable.render and notes.path.exists():
+        notes.append(*error_entry(unusable, notes.path.parent), only_after_one=True)
 
 
 def _earlier(pair: Pair, case: Case) -> Result | None:

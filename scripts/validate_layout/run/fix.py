@@ -21,8 +21,7 @@ from validate_layout.fix.limits import past_limits
 from validate_layout.fix.prevent import protection
 from validate_layout.fix.remedy import remedy_for
 from validate_layout.model.frames import trusted_alignment
-from validate_layout.model.profile import DEFAULT_PROFILE
-from validate_layout.model.question import Question, question_of
+from validate_layout.model.question import Question
 from validate_layout.model.remedy import Remedy
 from validate_layout.model.result import Origin, Result, Unusable
 from validate_layout.run.batch import validate_pairs
@@ -98,7 +97,7 @@ def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
     folder, question = photo.parent, Question()
     if project:
         settings = project.settings()
-        question = question_of(settings.values.profile or DEFAULT_PROFILE, settings.values.keep or ())
+        question = settings.question
         folder = settings.diff_folder or project.references_folder / "masks"
         wishes = list_wishes(project, photo)
         regions = [source_of(r, "") if isinstance(r, Path) else r for r in wishes.ignore]

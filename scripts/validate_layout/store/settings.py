@@ -15,7 +15,8 @@ from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import hash_if_readable, resolved
 from validate_layout.common.locks import locked
-from validate_layout.model.profile import aspects_named, profile_named
+from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named, profile_named
+from validate_layout.model.question import Question, question_of
 from validate_layout.model.result import SCHEMA
 
 
@@ -69,6 +70,11 @@ class Settings:
     @property
     def diff_folder(self) -> Path | None:
         return self.path_of(self.values.diff_folder) if self.values.diff_folder else None
+
+    @property
+    def question(self) -> Question:
+        """What the project's renders are held to, where no option says otherwise."""
+        return question_of(self.values.profile or DEFAULT_PROFILE, self.values.keep or ())
 
     def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
         """The render's reference and how it was found, while that holds. It follows a renamed render."""

@@ -119,6 +119,12 @@ def page(
     return Page(html, tuple(warnings))
 
 
+def anchor_of(result: Result) -> str:
+    """After a `#` in the page's address, it opens this render."""
+    content, name = (result.reference_sha256, result.render_sha256), without_folders(label_of(result))
+    return f"render-{_digest([content, name, result.result_file and Path(result.result_file).name])[:10]}"
+
+
 def _with_what_was_accepted(result: Result) -> Result:
     """She may change her mind, so she still sees what her PASS set aside."""
     if result.overruled is None:
@@ -135,9 +141,9 @@ def _card(result: Result, shown: Shown | None, project: str, remedy: str) -> Car
     content = result.reference_sha256, result.render_sha256
     figures = {key: getattr(result, key) for key in NUMBERS if getattr(result, key) is not None}
     return Card(
-        f"render-{_digest([content, name, result.result_file and Path(result.result_file).name])[:10]}",
+        anchor_of(result),
         name.removeprefix(f"{Path(result.reference or '').stem}/"),
-        *_badge(result),
+        *badge_of(result),
         shown=shown,
         findings=[(tone_of(finding), finding.text) for finding in result.findings],
         lines=_lines(result, shown),
@@ -179,7 +185,7 @@ def _digest(about: object) -> str:
     return hashlib.sha256(ascii(about).encode()).hexdigest()[:32]
 
 
-def _badge(result: Result) -> tuple[str, str]:
+def badge_of(result: Result) -> tuple[str, str]:
     """What the check says. The page shows her own decision in its place, for as long as there is one."""
     if result.is_decided:
         return "Taken back", "doubt"
