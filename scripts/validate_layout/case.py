@@ -56,7 +56,7 @@ class Case:
         self.photo, self.render, self.store, self.depth = photo, render, store, depth
         self._stamps = photo.stamp(), render.stamp()
         self.hashes = photo.sha256(), render.sha256()
-        self.question, self._mask_warnings = ignoring(question, ignore)
+        self.question, self._mask_warnings = ignoring(question, ignore, store)
         maps = depth and [*(source.sha256() for source in depth.maps), depth.near]
         self.measurement_id = _digest([ALGORITHM_VERSION, self.hashes, maps], 32)
         self.measured: Measured | None = None  # only where it was measured just now
@@ -224,16 +224,17 @@ def adopt(store: Store, copy: Result) -> None:
             store.add((copy.reference_sha256, copy.render_sha256), record)
 
 
-def ignoring(question: Question, regions: Sequence[Box | Source | str]) -> tuple[Question, list[str]]:
+def ignoring(
+    question: Question, regions: Sequence[Box | Source | str], store: Store
+) -> tuple[Question, list[str]]:
     """The question with these boxes, masks and elements' names left out, and any warnings about the masks."""
     ignored = Region.of_boxes(region for region in regions if isinstance(region, tuple))
     warnings: list[str] = []
     masks = [region for region in regions if isinstance(region, Source)]
     for mask in masks:
-        from validate_layout.measure.masks import read_mask
-
-        region, remarks = read_mask(mask)
-        ignored, warnings = ignored | region, warnings + remarks
+        region, remarks = freed_by(mask, store)
+        ignored |= region
+        warnings += [f"{mask.name}: {remark}" for remark in remarks]
     named = tuple(
         str(region.path or region.name) if isinstance(region, Source) else region
         for region in regions
@@ -243,6 +244,17 @@ def ignoring(question: Question, regions: Sequence[Box | Source | str]) -> tuple
     question = with_fields(question, ignore_names=tuple(names))
     hashes = tuple(mask.sha256() for mask in masks)
     return with_fields(question, ignored=ignored, ignore=named, mask_hashes=hashes), warnings
+
+
+def freed_by(mask: Source, store: Store) -> tuple[Region, list[str]]:
+    """With any remarks on the mask. Raises InputError for a picture that is none."""
+
+    def read() -> tuple[Region, list[str]]:
+        from validate_layout.measure.masks import read_mask
+
+        return read_mask(mask)
+
+    return store.mask(mask.sha256(), read)
 
 
 def _digest(parts: object, length: int) -> str:

@@ -41,7 +41,7 @@ def test_white_and_transparent_both_mark_what_may_change(given):
 @pytest.mark.parametrize("given", [mask(BLACK, WHITE), mask(BLACK, CLEAR), mask(PHOTO[20:60, 10:35], CLEAR)])
 def test_a_mask_that_frees_most_of_the_picture_gets_a_warning(given):
     _, (warning,) = read_mask(given)
-    assert warning.startswith("window.png: this mask frees 90%")
+    assert warning.startswith("this mask frees 90%")
 
 
 @pytest.mark.parametrize(("colour", "cause"), [(BLACK, "no white"), (WHITE, "all white"), (CLEAR, "all tra")])

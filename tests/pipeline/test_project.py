@@ -317,3 +317,16 @@ def test_a_remembered_room_beats_the_name_only_where_the_picture_agrees(validate
     run = validate("--project", "flat", "view_to_attic", "attic_v2", "--no-images")
     assert [Path(result["reference"]).stem for result in run.results] == ["Living Room", "attic"]
     assert "attic_v2.png: now taken to be of attic.webp" in run.err
+
+
+@pytest.mark.parametrize("images", ["all", "none"])
+def test_reused_results_and_a_changed_profile_load_no_picture_library(command, project, put, script, images):
+    put("restyled", project / "renders/second.png")
+    Image.linear_gradient("L").point(lambda value: 255 * (value > 230)).save("mask.png")
+    words = ("--project", "flat", "--ignore", "mask.png", "--images", images)
+    command(*words, "--jobs", 1)
+    for more in ([], ["--profile", "listing"]):
+        done = script("validate", *words, *more, "--jobs", 2, env={"PYTHONPROFILEIMPORTTIME": "1"})
+        loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+        assert "2 reused" in done.stdout and "validate_layout.case" in loaded
+        assert not loaded & {"cv2", "numpy", "PIL", "multiprocessing"}

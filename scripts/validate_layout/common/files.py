@@ -89,7 +89,7 @@ def parse_json(text: str, name: str | os.PathLike[str]) -> Any:
         raise InputError.about(name, "not usable JSON (a number is too large)") from None
     except RecursionError:
         raise InputError.about(name, "not usable JSON (nested too deeply)") from None
-    level = [value]
+    level = [value] if text.count("[") + text.count("{") >= _DEEPEST_JSON else []
     for _ in range(_DEEPEST_JSON):
         groups = (item.values() if isinstance(item, dict) else item for item in level if _is_group(item))
         if not (level := list(chain.from_iterable(groups))):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -24,8 +25,13 @@ _SECONDS_TO_FINISH = 5
 class _Job:
     position: int
     item: Any
-    memory: int
+    memory_of: Callable[[Any], int]
     suspect: bool = False  # it was running when a worker died
+
+    @cached_property
+    def memory(self) -> int:
+        """Not asked for until the first worker is starting, since finding out may load a library."""
+        return self.memory_of(self.item)
 
 
 class _Worker:
@@ -53,7 +59,7 @@ def run_on_workers(
     memory_of: Callable[[Any], int],
 ) -> Generator[tuple[int, Any, Any], None, None]:
     """Each item's position, the item, and its result or `Failure`, as they finish."""
-    fresh = (_Job(position, item, memory_of(item)) for position, item in enumerate(items))
+    fresh = (_Job(position, item, memory_of) for position, item in enumerate(items))
     budget = usable_memory() * _MEMORY_SHARE
     waiting: deque[_Job] = deque()
     workers: list[_Worker] = []

@@ -26,12 +26,12 @@ def read_mask(source: Source | Path) -> tuple[Region, list[str]]:
     warnings = []
     if (share := free.mean()) > _MOST:
         warnings.append(
-            f"{mask.name}: this mask frees {share:.0%} of the picture, which is then not judged; "
+            f"this mask frees {share:.0%} of the picture, which is then not judged; "
             "invert it if it marks what must be kept"
         )
     elif is_guess and share > _MOST / 2:
         warnings.append(
-            f"{mask.name}: this mask is part white and part transparent, and the smaller part "
+            "this mask is part white and part transparent, and the smaller part "
             f"({share:.0%}) was freed; to be sure, paint white on black where change is allowed"
         )
     return Region.of_mask(free), warnings

@@ -47,11 +47,11 @@ def measure(
         after = read_photo(render)
         pictures = reference.photo(), after
         classic_half = beside.submit(_classic_numbers, reference, after.pixels, on_classic)
-        pixel_hashes = beside.submit(lambda: (reference.pixels_sha256(), pixels_sha256(after.pixels)))
         render_study = study(after.pixels)
         maps, depth_remarks = _maps(depth, render_study)
         depth_half = beside.submit(_depth_ssim, maps, after.pixels)
         layout = measure_layout(reference_study.result(), render_study, maps)
+        pixel_hashes = reference.pixels_sha256(), pixels_sha256(after.pixels)
 
     by_side = list(zip(SIDES, pictures, strict=True))
     several = [Finding("several_frames", severity=DOUBTFUL, side=s) for s, one in by_side if one.frames > 1]
@@ -60,8 +60,8 @@ def measure(
         layout,
         reference_sha256=hashes[0],
         render_sha256=hashes[1],
-        reference_pixels=pixel_hashes.result()[0],
-        render_pixels=pixel_hashes.result()[1],
+        reference_pixels=pixel_hashes[0],
+        render_pixels=pixel_hashes[1],
         findings=(*several, *layout.findings),
         unedited=layout.unedited and after.frames == 1,
         depth_ssim=depth_half.result(),

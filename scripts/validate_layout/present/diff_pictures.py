@@ -1,6 +1,7 @@
 """The five classic pictures. None is ever held whole in colour: it has a palette, or is made in strips."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -18,16 +19,20 @@ _EDGE_COLOURS = np.array([(0, 0, 0), (255, 0, 0), (0, 255, 0), (255, 255, 0)], n
 def write_diff_pictures(comparison: Comparison, paths: Mapping[str, Path]) -> None:
     """`paths` is by the pictures' keys in a result."""
     before, after = comparison.reference, comparison.render
-    change = cv2.normalize(comparison.change, None, 0, 255, cv2.NORM_MINMAX)
-    write_indexed_png(paths["heatmap"], comparison.dissimilarity, _palette(cv2.COLORMAP_JET))
-    write_indexed_png(paths["pixel_diff"], change, _palette(cv2.COLORMAP_HOT))
-    write_indexed_png(paths["edges"], (after.edges & 1) | (before.edges & 2), _EDGE_COLOURS)
-    painters: dict[str, Callable[[slice], Pixels]] = {
-        "side_by_side": lambda rows: np.hstack([before.pixels[rows], after.pixels[rows]]),
-        "overlay": lambda rows: cv2.addWeighted(before.pixels[rows], 0.5, after.pixels[rows], 0.5, 0),
-    }
-    for key, paint in painters.items():
-        write_png_strips(paths[key], map(paint, row_spans(after.pixels)), len(after.pixels))
+
+    def write_in_colour(key: str, paint: Callable[[Pixels, Pixels], Pixels]) -> None:
+        strips = (paint(before.pixels[rows], after.pixels[rows]) for rows in row_spans(after.pixels))
+        write_png_strips(paths[key], strips, len(after.pixels))
+
+    # This one takes as long as the other four, and all else in a large pair waits for them.
+    with ThreadPoolExecutor(1) as beside:
+        widest = beside.submit(write_in_colour, "side_by_side", lambda *halves: np.hstack(halves))
+        write_in_colour("overlay", lambda first, second: cv2.addWeighted(first, 0.5, second, 0.5, 0))
+        change = cv2.normalize(comparison.change, None, 0, 255, cv2.NORM_MINMAX)
+        write_indexed_png(paths["heatmap"], comparison.dissimilarity, _palette(cv2.COLORMAP_JET))
+        write_indexed_png(paths["pixel_diff"], change, _palette(cv2.COLORMAP_HOT))
+        write_indexed_png(paths["edges"], (after.edges & 1) | (before.edges & 2), _EDGE_COLOURS)
+        widest.result()
 
 
 def _palette(colour_map: int) -> Pixels:

@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from validate_layout.common.batch import Failure, run_batch
+from validate_layout.common.batch import Failure, attempt, run_batch
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account
 from validate_layout.common.files import remove_abandoned_parts, resolved
 from validate_layout.model.result import Unusable
 from validate_layout.run.depth.pairs import PairDepth, on_shared_storage
-from validate_layout.run.export import again, case_of, export
+from validate_layout.run.export import again, case_of, export, is_at_hand
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store.names import Names
 
@@ -48,18 +49,30 @@ def validate_pairs(
         return replace(pair, name=name, label=labels.get((pair.id, pair.render), pair.label))
 
     ready = depth.attach(map(named, pairs))
-    outcomes = run_batch(
-        partial(_work, replace(options, on_cluster=bool(dask_address))),
-        map(on_shared_storage, ready) if dask_address else ready,
+    work = partial(_work, replace(options, on_cluster=bool(dask_address)))
+    on_workers = partial(
+        run_batch,
+        work,
         jobs=jobs,
-        total=len(pairs),
         ordered=ordered,
         threads_per_worker=THREADS_PER_WORKER,
         memory_of=_memory_of,
         dask_address=dask_address,
         unit="render",
     )
-    for pair, outcome in outcomes:
+
+    def outcomes() -> Iterator[tuple[Pair | Unusable, Outcome | Failure]]:
+        """Workers are started at the first pair that needs one."""
+        for done, pair in enumerate(ready):
+            left = len(pairs) - done
+            if left == 1 or isinstance(pair, Unusable) or is_at_hand(pair, options):
+                yield pair, attempt(work, pair)
+            else:
+                yield from on_workers(chain([pair], ready), total=left)
+
+    for pair, outcome in (
+        on_workers(map(on_shared_storage, ready), total=len(pairs)) if dask_address else outcomes()
+    ):
         if isinstance(outcome, Failure):
             yield Outcome(_unusable(pair, outcome.message), pair if isinstance(pair, Pair) else None)
         else:

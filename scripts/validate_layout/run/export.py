@@ -91,6 +91,16 @@ def export(pair: Pair, options: Options = _AS_IT_IS, case: Case | None = None) -
     )
 
 
+def is_at_hand(pair: Pair, options: Options) -> bool:
+    """Whether it is measured and has its pictures. Then it is quicker to export than to start a worker."""
+    paths = file_names.picture_paths(pair.out, pair.name)
+    wanted = _WANTED[options.images] - (set() if pair.maps else {DEPTH_PICTURE})
+    with suppress(InputError):
+        is_drawn = all(_is_whole(paths[key]) for key in wanted)
+        return is_drawn and not options.force and case_of(pair, options).is_measured
+    return False
+
+
 def again(outcome: Outcome, case: Case | None = None) -> Outcome:
     """The same outcome, with whatever has come into the store since."""
     assert outcome.pair

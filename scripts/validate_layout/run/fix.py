@@ -101,7 +101,7 @@ def prevent(photo: Path, project: Project | None, out: Path | None) -> Fixed:
         folder = settings.diff_folder or project.references_folder / "masks"
         wishes = list_wishes(project, photo)
         regions = [source_of(r, "") if isinstance(r, Path) else r for r in wishes.ignore]
-        question, _ = ignoring(replace(question, expect=wishes.expect), regions)
+        question, _ = ignoring(replace(question, expect=wishes.expect), regions, Store.on_disk(project))
     prompt, editable = protection(elements, question, (width, height))
     paths = file_names.mask_paths(out or folder, safe_name(photo.stem), file_names.PROTECTING_MASKS)
     if editable is None:

@@ -38,14 +38,14 @@ def _paired_by_name(folder: Path, named: Sequence[Path], out: Path | None) -> li
     photos = renders_under(folder).paths
     if not photos:
         raise InputError.about(folder, "no photos in this folder")
-    by_name = defaultdict(list)
+    by_name, own = defaultdict(list), set(photos)
     for photo in photos:
         by_name[photo.relative_to(folder).with_suffix("").as_posix().casefold()].append(photo)
     pairs: list[Pair | Unusable] = []
     for path in map(absolute, without_our_files(named)):
         found, home = (renders_under(path), path) if path.is_dir() else (Renders([path], [], []), path.parent)
         pairs += unjudged(found)
-        for render in (render for render in found.paths if render not in photos):
+        for render in (render for render in found.paths if render not in own):
             name = render.relative_to(home)
             rooms = by_name.get(name.with_suffix("").as_posix().casefold()) or rooms_named(name, photos)
             if len(rooms) == 1:

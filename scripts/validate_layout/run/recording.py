@@ -75,7 +75,7 @@ class Recording:
         unanswered = []
         for key, store, folder in self._waiting.values():
             saved = next(iter(self._by_hashes.get(key.hashes, ())), None)
-            if key.id in self._done | self._stale or saved is None or saved.is_decided:
+            if key.id in self._done | self._stale or saved is None:
                 store.close_key(key)
                 # A render that is gone may only have a new name, and then its answer will still do.
                 if folder and (key.id not in self._stale or os.access(key.name, os.F_OK)):

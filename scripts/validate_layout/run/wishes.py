@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from validate_layout.case import freed_by
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.files import content_hash, hash_if_readable
+from validate_layout.common.sources import source_of
 from validate_layout.model import fitting
 from validate_layout.model.ignore import Ignored, parse_region
 from validate_layout.model.look import Element
@@ -122,9 +124,7 @@ def regions_in_project(project: Project, given: Iterable[Ignored]) -> tuple[Igno
 def readable(region: Ignored) -> Ignored:
     """A bad mask is a wrong call, and must not be remembered."""
     if isinstance(region, Path):
-        from validate_layout.measure.masks import read_mask
-
-        read_mask(region)
+        freed_by(source_of(region, "the mask"), Store.on_disk(None))
     return region
 
 

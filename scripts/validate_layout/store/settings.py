@@ -171,8 +171,8 @@ class Settings:
     def key_of(self, path: Path) -> str:
         """Relative where it can be, so that the project can move."""
         folder = self.path.parent
-        for inner, outer in ((path, folder), (resolved(path), resolved(folder))):
-            if inner.is_relative_to(outer):
+        for way in (Path, resolved):
+            if (inner := way(path)).is_relative_to(outer := way(folder)):
                 return inner.relative_to(outer).as_posix()
         return path.as_posix()
 
@@ -222,6 +222,7 @@ class _Finder:
         """With `content_first`, a file is followed even when another has taken its name."""
         self._content_first = content_first
         self._settings, self._paths, self._known_hash = settings, paths, known_hash
+        self._present = set(paths)
         self._found: dict[str, str | None] = {}
 
     def key_for(self, key: str) -> str | None:
@@ -232,7 +233,7 @@ class _Finder:
 
     def _find(self, key: str) -> Path | None:
         path = self._settings.path_of(key)
-        if path in self._paths:
+        if path in self._present:
             content = self._settings.values.hashes.get(key) if self._content_first else None
             return self._holding(content, first=path) or path
         spelled = "/" + Path(key.replace("\\", "/")).as_posix().casefold().lstrip("/")

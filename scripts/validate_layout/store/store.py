@@ -14,12 +14,14 @@ import msgspec
 from msgspec.structs import replace
 
 from validate_layout.common import files
+from validate_layout.common.boxes import Box
 from validate_layout.common.errors import InputError
 from validate_layout.model.decision import Decision
 from validate_layout.model.look import Element, Look
-from validate_layout.model.measurement import Measurement
+from validate_layout.model.measurement import ALGORITHM_VERSION, Measurement
 from validate_layout.model.naming import with_known_names
 from validate_layout.model.packet_key import Key
+from validate_layout.model.region import Region
 from validate_layout.store import released
 from validate_layout.store.project import Project, projects_around
 from validate_layout.store.shelves import FolderShelf, MemoryShelf, Shelf
@@ -57,6 +59,18 @@ class Store:
     def add_measurement(self, id: str, measurement: Measurement) -> None:
         with suppress(InputError):
             self._put(f"measurements/{id}.json", _as_json(measurement))
+
+    def mask(self, content: str, read: Callable[[], tuple[Region, list[str]]]) -> tuple[Region, list[str]]:
+        """What a mask frees, and any remarks on it. Kept, since reading it takes the picture libraries."""
+        name = f"masks/{content}-{ALGORITHM_VERSION}.json"
+        for shelf in self._shelves:
+            with suppress(InputError):
+                boxes, remarks = files.convert(shelf.get(name), tuple[list[Box], list[str]], name)
+                return Region.of_boxes(boxes), remarks
+        region, remarks = read()
+        with suppress(InputError):
+            self._put(name, [region.boxes, remarks])
+        return region, remarks
 
     def records(self, measurement: Measurement) -> tuple[list[Look], list[Decision]]:
         """The pair's looks, and the decisions on the render's pixels beside any photo."""
