@@ -59,9 +59,10 @@ def edited(case: str, chance: random.Random) -> tuple[list[str], list[int]]:
     return words, [index, later]
 
 
-def outcome(old: Pixels, new: Pixels, boxes: list[Box]) -> str:
+def outcome(old: Pixels, new: Pixels, boxes: list[Box], side: int) -> str:
+    """`boxes` are the edited words, in the reference if `side` is 0."""
     found = find_differences(old, new)
-    changes = [each.places[1] for each in found.regions if each.kind not in ("moved", *MINOR_KINDS)]
+    changes = [each.places[side] for each in found.regions if each.kind not in ("moved", *MINOR_KINDS)]
     if not all(any(not box.grown(box.height).within(each).empty for each in changes) for box in boxes):
         return "lost"
     tight = all(each.width < max(box.width + 8 * box.height for box in boxes) for each in changes)
@@ -93,8 +94,11 @@ def main() -> None:
             old, _ = capture(page, TEXT.split(), [], style)
             for index, case in enumerate(CASES):
                 move = "body { padding-top: 37px }" * ("moved" in case)
-                new, boxes = capture(page, *edited(case, chance), style + move)
-                counts[case][told := outcome(old, new, boxes)] += 1
+                words, marked = edited(case, chance)
+                new, boxes = capture(page, words, marked, style + move)
+                if case == "deleted":
+                    boxes = capture(page, TEXT.split(), marked, style)[1]
+                counts[case][told := outcome(old, new, boxes, int(case != "deleted"))] += 1
                 for side, pixels in (("reference", old), ("candidate", new)) if args.keep else ():
                     write_png(args.keep / side / f"{number}-{index}-{told}.png", pixels)
     for case, count in counts.items():

@@ -13,7 +13,7 @@ from validate_layout.extras.plans.formats import plan_record
 
 
 def test_the_generators_are_frozen_and_seldom_feasible():
-    """The figures in docs/floor-plans.md are for these very proposals."""
+    """The figures in docs/floor-plan-repair.md are for these very proposals."""
     briefs = [make_brief(number) for number in range(COUNT)]
     assert not any(map(why_it_cannot_fit, briefs))
     digest, feasible = hashlib.sha256(), dict.fromkeys(GENERATORS, 0)

@@ -18,7 +18,14 @@ from validate_layout.extras.screenshots.boxes import Box
 from validate_layout.extras.screenshots.change import off_ground, packed
 from validate_layout.extras.screenshots.moves import INK, LONG, TALLEST_LETTER
 from validate_layout.extras.screenshots.shifts import Shift
-from validate_layout.extras.screenshots.words import Word, block_at, letter_height, look_alike, word_space
+from validate_layout.extras.screenshots.words import (
+    Block,
+    Word,
+    block_at,
+    letter_height,
+    look_alike,
+    word_space,
+)
 
 _PLAIN_SHARE = 0.4  # of the pixels around lettering on a plain ground, at least this many are that ground
 _LEAST_LETTER = 5  # pixels
@@ -49,6 +56,11 @@ class _Step:
             return False
         old, new = self.old[0], self.new[0]
         return old.box.moved(*offset) == new.box and np.array_equal(old.ink, new.ink)
+
+    @property
+    def redrawn(self) -> bool:
+        """With the same ink to within 2%, which a new shade or a highlight would not leave."""
+        return self.alike and np.allclose(self.old[0].amount, self.new[0].amount, rtol=0.02)
 
     def went_sideways(self, offset: Offset) -> bool:
         if not self.alike:
@@ -94,7 +106,7 @@ def find_edits(current: Pixels, candidate: Pixels, places: Sequence[Box], shifts
         ground = _plain_ground(candidate, place)
         if ground is None:
             continue
-        height = letter_height(candidate, ground, place) or letter_height(current, ground, place)
+        height = letter_height(candidate, ground, place)
         if height < _LEAST_LETTER or not (new := block_at(candidate, ground, place, height)):
             continue
         if any(not new.box.within(box).empty for box in seen):
@@ -108,11 +120,10 @@ def find_edits(current: Pixels, candidate: Pixels, places: Sequence[Box], shifts
             old = block_at(current, ground, place.moved(-dx, -dy), height)
             if not old or max(old.box.width, new.box.width) < LONG * height / 2:
                 continue  # a column of values is no running text
-            space = word_space(old, new)
-            steps = _steps(old.words(current, ground, space), new.words(candidate, ground, space))
             count = len(found.edits)
-            for passage in _passages(steps):
-                _explain(passage, offsets, found)
+            for words in _words_of_changed_lines(old, new):
+                for passage in _passages(_steps(*words)):
+                    _explain(passage, offsets, found)
             if len(found.edits) > count:
                 break
     return found
@@ -125,10 +136,21 @@ def _plain_ground(picture: Pixels, place: Box) -> Pixels | None:
     return colours[[counts.argmax()]].view(np.uint8) if counts.max() >= _PLAIN_SHARE * counts.sum() else None
 
 
+def _words_of_changed_lines(old: Block, new: Block) -> Iterator[tuple[list[Word], list[Word]]]:
+    """For each stretch of lines that are not exact copies. It spares most of the slower work on words."""
+    lines = SequenceMatcher(None, old.line_bytes(), new.line_bytes(), autojunk=False)
+    for tag, i0, i1, j0, j1 in lines.get_opcodes():
+        if tag == "replace":
+            was, now = old.lines[i0:i1], new.lines[j0:j1]
+            space = word_space(old.gaps(was) + new.gaps(now), was + now)
+            yield old.words(was, space), new.words(now, space)
+
+
 def _steps(old: list[Word], new: list[Word]) -> list[_Step]:
     known: list[Word] = []
 
     def number(word: Word) -> int:
+        """The same for words that look alike."""
         for index, other in enumerate(known):
             if look_alike(other, word):
                 return index
@@ -202,9 +224,11 @@ def _explain(passage: list[_Step], offsets: Sequence[Offset], found: Edited) -> 
         return  # they changed places, which is a move
     old, new = _words(passage)
     offset = next((each for each in offsets if _stays(old[0].line.moved(*each), new[0].line)), None)
-    if offset is None or not any(step.went_sideways(offset) for step in passage):
+    if offset is None:
         return
     touched = [step for step in passage if not step.is_untouched(offset)]
+    if not any(step.went_sideways(offset) for step in touched) and sum(step.redrawn for step in touched) < 3:
+        return  # nothing was pushed, not even by a fraction of a pixel
     pushed = _around([step.new[0] for step in touched if step.alike])
     for index, step in enumerate(passage):
         if not step.alike:

@@ -14,6 +14,7 @@ _STEP = 4  # of 255, between neighbouring pixels; a gradient and its dithering s
 _SMALL = 0.03  # of the frame's area
 _FEW_MARKS = 24  # a spinner of twelve dots and the word "Loading..."; the barest form has more
 _ONE_LINE = 0.04  # of the frame's height
+_SAMPLED_ROWS = 11  # every so many
 _BARS = 0.15  # of the frame's shorter side: room for a header and for a footer
 
 
@@ -39,6 +40,9 @@ class Content:
 def content_of(rgba: Pixels) -> Content:
     if packed(rgba).min() >> 24 < 255:
         rgba = cv2.cvtColor(rgba, cv2.COLOR_RGBA2mRGBA)  # colour under transparent pixels is not seen
+    bar = int(_BARS * min(rgba.shape[:2]))
+    if _is_plainly_filled(rgba, bar):
+        return Content(None, None)
     edges = np.zeros(rgba.shape[:2], bool)
     if min(edges.shape) > 1:
         edges[1:] = channel_change(rgba[1:], rgba[:-1]) > _STEP
@@ -49,10 +53,18 @@ def content_of(rgba: Pixels) -> Content:
         return Content(Emptiness("blank", f"blank: {_plain_colour(rgba)}"), None)
     if box := _lone_mark(rgba, edges):
         return Content(Emptiness("nearly_blank", f"nearly blank: all that it shows is {box}", box.area), None)
-    bar = int(_BARS * min(edges.shape))
     edges[:bar] = edges[len(edges) - bar :] = False
     words = "nearly blank: it shows next to nothing between its top and bottom edges"
     return Content(None, Emptiness("nearly_blank", words) if _lone_mark(rgba, edges) else None)
+
+
+def _is_plainly_filled(rgba: Pixels, bar: int) -> bool:
+    """For most captures a few rows between the bars settle it."""
+    rows = rgba[bar : len(rgba) - bar : _SAMPLED_ROWS]
+    if rows.shape[1] < 2:
+        return False
+    box = Box.around(channel_change(rows[:, 1:], rows[:, :-1]) > _STEP)
+    return box.width * (box.height - 1) * _SAMPLED_ROWS > _SMALL * packed(rgba).size
 
 
 def _lone_mark(rgba: Pixels, edges: Mask) -> Box | None:

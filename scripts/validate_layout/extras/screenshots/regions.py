@@ -101,7 +101,8 @@ def find_differences(current: Pixels, candidate: Pixels, ignored: Sequence[Box] 
     found = _by_pixels(current, candidate, ignored)
     places = [each.box for each in found.regions if each.kind == "changed"]
     edited = find_edits(current, candidate, places, found.shifts)
-    if not edited.edits:
+    # An ignored area holds the reference's pixels, which read as an edit where the text around them moved.
+    if not edited.edits or any(not edit.new.within(box).empty for edit in edited.edits for box in ignored):
         return found
     rest = _by_pixels(*edited.erased(current, candidate), ignored)
     words = [_edited_region(edit, current, candidate) for edit in edited.edits]

@@ -14,12 +14,14 @@ from validate_layout.extras.screenshots.moves import INK, LONG, TALLEST_LETTER, 
 
 # In letter heights:
 _LEADING = 1.8  # the gap between double-spaced lines
-_REACH = 30  # how far above and below a change its paragraph is followed
-_LEAST_SPACE = 0.3  # between words
-_WIDE_SPACE = 0.7  # wider gaps, as in justified text, say no more about where words part
+_REACHES = (8, 40)  # how far above and below a change its paragraph is sought: most end within the first
+# In line heights:
+_LEAST_SPACE = 0.24  # between words
+_WIDE_SPACE = 0.56  # wider gaps, as in justified text, say no more about where words part
+
 _FRINGE = 2  # pixels of anti-aliasing beside the ink
 # A browser draws each letter afresh at its fraction of a pixel, so pushed words are never exact copies.
-_SLIPS = np.arange(-4, 5) / 4  # pixels by which a letter may slip within its word
+_SLIPS = (0, 0.25, -0.25, 0.5, -0.5, 0.75, -0.75, 1, -1)  # pixels, of a letter within its word
 _BLUR, _USUAL_LINE = 0.9, 18  # pixels; taller lines are blurred more
 _SHAPE_SLACK = 0.2  # of the word's contrast
 _INK_SLACK = 0.08  # of the word's whole ink, in each channel
@@ -68,6 +70,8 @@ class Block:
     box: Box
     letters: Mask  # within the box
     height: int  # of a tall letter
+    picture: Pixels
+    ground: Pixels
 
     @cached_property
     def lines(self) -> list[Box]:
@@ -81,17 +85,21 @@ class Block:
                 rows.append([top, bottom])
         return [Box.around(self.letters[y0:y1]).moved(self.box.x0, self.box.y0 + y0) for y0, y1 in rows]
 
-    def gaps(self) -> list[int]:
-        pairs = (pair for line in self.lines for pair in pairwise(_runs(self._within(line), 1)))
+    def line_bytes(self) -> list[bytes]:
+        return [self.picture[line.at].tobytes() for line in self.lines]
+
+    def gaps(self, lines: list[Box]) -> list[int]:
+        pairs = (pair for line in lines for pair in pairwise(_runs(self._within(line), 1)))
         return [second[0] - first[1] for first, second in pairs]
 
-    def words(self, picture: Pixels, ground: Pixels, space: int) -> list[Word]:
+    def words(self, lines: list[Box], space: int) -> list[Word]:
         """In reading order. A gap of `space` pixels parts two words."""
-        return [
-            Word(Box.around(self._within(line)[:, x0:x1]).moved(line.x0 + x0, line.y0), line, picture, ground)
-            for line in self.lines
-            for x0, x1 in _runs(self._within(line), space)
-        ]
+        words = []
+        for line in lines:
+            for x0, x1 in _runs(self._within(line), space):
+                box = Box.around(self._within(line)[:, x0:x1]).moved(line.x0 + x0, line.y0)
+                words.append(Word(box, line, self.picture, self.ground))
+        return words
 
     def _within(self, line: Box) -> Mask:
         return self.letters[line.moved(-self.box.x0, -self.box.y0).at]
@@ -109,8 +117,16 @@ def letter_height(picture: Pixels, ground: Pixels, place: Box) -> int:
 
 
 def block_at(picture: Pixels, ground: Pixels, place: Box, height: int) -> Block | None:
-    frame = Box.frame(picture)
-    window = Box(0, place.y0 - _REACH * height, frame.x1, place.y1 + _REACH * height).within(frame)
+    frame, block = Box.frame(picture), None
+    for reach in _REACHES:
+        window = Box(0, place.y0 - reach * height, frame.x1, place.y1 + reach * height)
+        block = _block_within(window.within(frame), picture, ground, place, height)
+        if not block or min(block.box.y0 - window.y0, window.y1 - block.box.y1) > _LEADING * height:
+            break
+    return block
+
+
+def _block_within(window: Box, picture: Pixels, ground: Pixels, place: Box, height: int) -> Block | None:
     place = place.grown(height // 2).within(window).moved(0, -window.y0)
     if place.empty:
         return None
@@ -126,14 +142,15 @@ def block_at(picture: Pixels, ground: Pixels, place: Box, height: int) -> Block 
         return None
     letters &= blocks == np.bincount(touched).argmax()
     box = Box.around(letters)
-    return Block(box.moved(0, window.y0), letters[box.at], height)
+    return Block(box.moved(0, window.y0), letters[box.at], height, picture, ground)
 
 
-def word_space(first: Block, second: Block) -> int:
+def word_space(gaps: list[int], lines: list[Box]) -> int:
     """The least gap between words: gaps fall into two groups, within words and between them."""
-    gaps = np.array([1, *first.gaps(), *second.gaps()]).clip(max=_WIDE_SPACE * first.height).astype(np.uint8)
-    within = cv2.threshold(gaps, 0, 1, cv2.THRESH_OTSU)[0]
-    return max(int(within) + 1, round(_LEAST_SPACE * first.height))
+    height = np.median([line.height for line in lines])
+    clipped = np.array([1, *gaps]).clip(max=_WIDE_SPACE * height).astype(np.uint8)
+    within = cv2.threshold(clipped, 0, 1, cv2.THRESH_OTSU)[0]
+    return max(int(within) + 1, round(_LEAST_SPACE * height))
 
 
 def look_alike(first: Word, second: Word) -> bool:
@@ -158,7 +175,12 @@ def look_alike(first: Word, second: Word) -> bool:
         (drawn(first, 0, 0), (drawn(second, dx + slip, round(dy)) for slip in _SLIPS)),
         (drawn(second, dx, round(dy)), (drawn(first, slip, 0) for slip in _SLIPS)),
     ):
-        if np.min([np.abs(fixed - each).max(axis=0).max(axis=1) for each in moving], axis=0).max() > slack:
+        lost = np.ones(size[0], bool)
+        for each in moving:
+            lost &= cv2.absdiff(fixed, each).max(axis=0).max(axis=1) > slack
+            if not lost.any():
+                break
+        else:
             return False
     return True
 
