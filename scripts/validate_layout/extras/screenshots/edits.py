@@ -223,7 +223,12 @@ def _explain(passage: list[_Step], offsets: Sequence[Offset], found: Edited) -> 
     if len(gone) == len(come) and all(map(look_alike, gone, come)):
         return  # they changed places, which is a move
     old, new = _words(passage)
-    offset = next((each for each in offsets if _stays(old[0].line.moved(*each), new[0].line)), None)
+    # A word that both first lines have gives their height best: an edit can change a line's outline.
+    pairs = [(step.old[0], step.new[0]) for step in passage if step.alike]
+    shared = (pair for pair in pairs if (pair[0].line, pair[1].line) == (old[0].line, new[0].line))
+    was, now = next(((a.box, b.box) for a, b in shared), (old[0].line, new[0].line))
+    level = [each for each in offsets if each[1] in (now.y0 - was.y0, now.y1 - was.y1)]
+    offset = next((each for each in level if _stays(old[0].line.moved(*each), new[0].line)), None)
     if offset is None:
         return
     touched = [step for step in passage if not step.is_untouched(offset)]
@@ -238,10 +243,9 @@ def _explain(passage: list[_Step], offsets: Sequence[Offset], found: Edited) -> 
 
 
 def _stays(old: Box, new: Box) -> bool:
-    """Whether a line is where it was, be it set to the left, to the right or in the middle."""
+    """Whether a line has kept its place across the page, be it set to the left, to the right or in the middle."""
     left, right = new.x0 - old.x0, new.x1 - old.x1
-    level = min(abs(new.y0 - old.y0), abs(new.y1 - old.y1)) <= 1
-    return level and min(abs(left), abs(right), abs(left + right) / 2) <= _SLIP
+    return min(abs(left), abs(right), abs(left + right) / 2) <= _SLIP
 
 
 def _place(words: list[Word], before: list[Word], after: list[Word]) -> Box:

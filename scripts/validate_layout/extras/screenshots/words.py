@@ -83,7 +83,8 @@ class Block:
                 rows[-1][1] = bottom
             else:
                 rows.append([top, bottom])
-        return [Box.around(self.letters[y0:y1]).moved(self.box.x0, self.box.y0 + y0) for y0, y1 in rows]
+        lines = [Box.around(self.letters[y0:y1]).moved(self.box.x0, self.box.y0 + y0) for y0, y1 in rows]
+        return [line for line in lines if line.y0 > 0 and line.y1 < len(self.picture)]  # others are cut off
 
     def line_bytes(self) -> list[bytes]:
         return [self.picture[line.at].tobytes() for line in self.lines]
