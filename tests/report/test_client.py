@@ -1,7 +1,9 @@
 import base64
+import io
 import json
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -298,6 +300,12 @@ def test_an_svg_logo_keeps_its_drawing_and_loses_its_paths(tmp_path):
     )
     cleaned = base64.b64decode(logo_uri(path).partition(",")[2]).decode()
     assert "ann" not in cleaned and all(part in cleaned for part in ('href="#dot"', 'r="9"', "url(#glow)"))
+    Image.new("RGB", (8, 8)).save(inside := io.BytesIO(), "JPEG", comment=b"/home/ann/j")
+    image = f'<image href="data:image/jpeg;base64,{base64.b64encode(inside.getvalue()).decode()}"/>'
+    path.write_text(f'<svg xmlns="http://www.w3.org/2000/svg">{image}</svg>')
+    link = ElementTree.fromstring(base64.b64decode(logo_uri(path).partition(",")[2]))[0].get("href")
+    data = base64.b64decode(link.partition(",")[2])
+    assert b"/home/ann" not in data and Image.open(io.BytesIO(data)).size == (8, 8)
     path.write_text("<svg")
     with pytest.raises(InputError, match="logo.svg"):
         logo_uri(path)

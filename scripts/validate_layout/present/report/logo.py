@@ -4,7 +4,10 @@ import base64
 import io
 import re
 from pathlib import Path
+from urllib.parse import unquote_to_bytes
 from xml.etree import ElementTree
+
+from PIL import Image
 
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
@@ -21,13 +24,17 @@ _OTHER_FILES = re.compile(r"""/\*.*?\*/|@import[^;]*;?|url\((?!\s*["']?(?:#|data
 
 def logo_uri(path: Path) -> str:
     if path.suffix.lower() != ".svg":
-        return _png_uri(path)
+        return _png_uri(fitted(open_picture(path).convert("RGBA"), *LARGEST))
     try:
-        root = ElementTree.fromstring(files.read_bytes(path))  # which drops comments and instructions
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise InputError.about(path, f"is no SVG file ({error})") from None
+        return _svg_uri(files.read_bytes(path))
+    except (ElementTree.ParseError, ValueError, LookupError, OSError) as error:
+        raise InputError.about(path, f"can't be read as SVG ({error})") from None
+
+
+def _svg_uri(data: bytes) -> str:
+    root = ElementTree.fromstring(data)  # which drops comments and instructions
     if root.tag != f"{_SVG}svg":
-        raise InputError.about(path, "is no SVG file that a browser would show")
+        raise ValueError("it does not begin with SVG's own element")
     for element in list(root.iter()):
         _clean(element)
     return _uri("svg+xml", ElementTree.tostring(root))
@@ -37,17 +44,27 @@ def _clean(element: ElementTree.Element) -> None:
     """Editors keep file names and folders in namespaces of their own, in metadata and in links."""
     element[:] = [child for child in element if child.tag.startswith(_SVG) and child.tag not in _NOT_DRAWN]
     for name, value in list(element.attrib.items()):
-        is_foreign = name.startswith(("{", "data-")) and name not in _KEPT_FOREIGN
-        if is_foreign or (name.endswith("href") and not value.startswith(("#", "data:"))):
+        if name.startswith(("{", "data-")) and name not in _KEPT_FOREIGN:
             del element.attrib[name]
         elif not name.endswith("href"):
             element.set(name, _OTHER_FILES.sub("", value))
+        elif not value.startswith("#"):
+            element.set(name, _embedded(value))
     if element.tag == f"{_SVG}style":
         element.text = _OTHER_FILES.sub("", element.text or "")
 
 
-def _png_uri(path: Path) -> str:
-    fitted(open_picture(path).convert("RGBA"), *LARGEST).save(saved := io.BytesIO(), "PNG")
+def _embedded(link: str) -> str:
+    """A picture inside has metadata of its own. Any other link is dropped."""
+    head, _, text = link.partition(",")
+    if not head.startswith("data:image/"):
+        return ""
+    data = base64.b64decode(text) if head.endswith(";base64") else unquote_to_bytes(text)
+    return _svg_uri(data) if "svg" in head else _png_uri(Image.open(io.BytesIO(data)))
+
+
+def _png_uri(picture: Image.Image) -> str:
+    picture.convert("RGBA").save(saved := io.BytesIO(), "PNG")
     return _uri("png", saved.getvalue())
 
 
