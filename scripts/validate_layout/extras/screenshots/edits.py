@@ -243,7 +243,7 @@ def _explain(passage: list[_Step], offsets: Sequence[Offset], found: Edited) -> 
 
 
 def _stays(old: Box, new: Box) -> bool:
-    """Whether a line has kept its place across the page, be it set to the left, to the right or in the middle."""
+    """Whether a line has kept its place across the page, be it flush left, flush right or centred."""
     left, right = new.x0 - old.x0, new.x1 - old.x1
     return min(abs(left), abs(right), abs(left + right) / 2) <= _SLIP
 
