@@ -51,7 +51,8 @@ def test_an_opinion_needs_no_numpy():
 def test_the_samples_lost_window_fails_unless_it_is_ignored():
     measurement = measurement_of(PHOTO, WINDOW_GONE)
     asked, ignored = opinion_of(measurement), opinion_of(measurement, [WINDOW])
-    assert asked.verdict == "FAIL" and is_on(asked.findings[0].box, WINDOW)
+    assert (asked.verdict, kinds(asked)) == ("FAIL", ["structure_lost"])
+    assert is_on(asked.findings[0].box, WINDOW)
     assert (ignored.verdict, ignored.findings) == ("PASS", ())
 
 

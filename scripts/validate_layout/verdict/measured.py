@@ -81,6 +81,8 @@ def _worth_telling(findings: Sequence[Finding], score: float) -> tuple[Finding, 
     # Where a render does not pass and no place is to blame, faint leads help whoever looks next.
     is_placed = any(f.severity >= DOUBTFUL and f.kind != "lines_differ" for f in findings)
     leads = MOST_LEADS if FAIL_BELOW < score <= PASS_ABOVE and not is_placed else 0
+    if score <= FAIL_BELOW:  # the plain fault is then the likely cause of this doubt, wherever its box lies
+        findings = [f for f in findings if f.kind != "lines_differ"]
     told: list[Finding] = []
     # A finding that says what changed stands for the vaguer ones at its place, unless they are much graver.
     for finding in sorted(findings, key=lambda f: -f.severity * (0.7 if f.kind in VAGUE else 1)):
