@@ -7,7 +7,6 @@ import json
 import numpy as np
 from PIL import Image
 
-from validate_layout.case import Case
 from validate_layout.common import files
 from validate_layout.common.arrays import Pixels
 from validate_layout.common.errors import InputError
@@ -16,11 +15,8 @@ from validate_layout.common.fal.editors import Editor
 from validate_layout.common.pictures import encode_png, read_photo
 from validate_layout.common.sources import source_of
 from validate_layout.fix.blend import aligned, blended, photo_in_frame
-from validate_layout.model.frames import trusted_alignment
 from validate_layout.model.measurement import Matrix
-from validate_layout.model.question import Question
 from validate_layout.model.remedy import Remedy
-from validate_layout.store.store import Store
 
 SAME_SHAPE = 0.05  # fill models round each side to a multiple of 16 or 32
 _REPLY = "fal.ai's reply"
@@ -55,11 +51,7 @@ def inpainted(
         shown = photo_in_frame(photo, alignment, size) if alignment else photo
         sent.append(models.data_uri(models.reduced_copy(shown, editors.LONG_SIDE)))
     reply = _reply(account, editor, editor.arguments(sent, remedy.edit_prompt, seed))
-    # Such an editor draws the whole picture anew, and often a little cropped or stretched.
-    pair = Case(source_of(jpeg, "the render"), source_of(reply, _REPLY), Question(), Store())
-    if (to_reply := trusted_alignment(pair.measurement)) is None:
-        raise FalError(f"{_REPLY} does not line up with the render; another --seed pays for another")
-    return blended(render, aligned(reply, to_reply, render, mask), mask)
+    return blended(render, aligned(reply, render, mask), mask)
 
 
 def _can_fill(editor: Editor, remedy: Remedy) -> bool:
