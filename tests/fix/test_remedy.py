@@ -214,6 +214,14 @@ def test_a_resized_window_is_asked_for_at_the_photos_size():
     assert remedy.needs_photo and covered(remedy, wider) == 1
 
 
+def test_the_hint_names_nothing_of_another_room_and_drops_no_fault_in_silence():
+    another = replace(seen("wall", (0, 0, 1, 1), (0, 0, 1, 1)), state="replaced", seems=None)
+    hint = judged(another, seen("fireplace", None, DOOR), seen("window", WINDOW, None)).prompt_hint
+    assert "Keep the big window" in hint and "fireplace" not in hint
+    many = (seen(kind, None, DOOR) for kind in ("door", "window", "stair", "column", "beam"))
+    assert judged(*many).prompt_hint.endswith("and add none.")
+
+
 def test_what_took_a_things_place_is_not_asked_for_again():
     result = judged(replace(seen("fireplace", DOOR, DOOR), state="replaced", seems=None))
     remedy = remedy_for(result, photo(), room())

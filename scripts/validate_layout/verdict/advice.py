@@ -9,6 +9,7 @@ from validate_layout.model.result import Result
 from validate_layout.model.tags import amount
 from validate_layout.verdict import measured_words, request_words, seen_words
 from validate_layout.verdict.cause import Cause, Obstacle, cause_of, faults_among, obstacle_of
+from validate_layout.verdict.seen import is_another_room
 from validate_layout.verdict.ssim import get_recommendation
 
 UNEDITED = "The render is only the photo again: the model changed nothing. Render again with a bolder prompt."
@@ -34,6 +35,7 @@ _BY_KIND = {
     "too_little_structure": "Use a sharper or wider photo, with a corner and the ceiling line in it.",
 }
 _MOST_SENTENCES = 4
+_ALL_THE_REST = "Keep every other wall, window and door too, and add none."
 
 
 def recommendation(result: Result) -> str:
@@ -129,12 +131,16 @@ def prompt_hint(result: Result) -> str:
     if result.overall != "FAIL" or (result.looked and not any(f.severity >= DOUBTFUL for f in findings)):
         return ""
     leading = [*findings[:1], *(finding for finding in findings[1:] if finding.severity >= DOUBTFUL)]
+    if any(map(is_another_room, leading)):  # naming what that room has would only suggest it again
+        leading = [finding for finding in leading if finding.change != "added"]
     sentences = (
         (seen_words if finding.source == "seen" else measured_words).prompt_sentence(finding)
         for finding in leading
         if not finding.request
     )
-    told = list(dict.fromkeys(filter(None, sentences)))[:_MOST_SENTENCES]
+    told = list(dict.fromkeys(filter(None, sentences)))
+    if len(told) > _MOST_SENTENCES:
+        told = [*told[:_MOST_SENTENCES], _ALL_THE_REST]
     if findings and findings[0].name and framing.kind in ("moved", "unknown"):
         told.append(measured_words.KEEP_THE_VIEW)  # a look does not count a moved camera as a fault
     # The next render starts from the photo, so what was granted must be asked for again too.
