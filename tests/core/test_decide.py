@@ -196,10 +196,10 @@ def test_a_threshold_that_was_given_holds_after_a_look_and_says_so():
     assert verdict(measurement(), look(), gate="ssim").overall == "PASS"
 
 
-def test_a_fault_with_a_place_is_told_before_one_about_the_whole_room():
+def test_another_room_altogether_is_told_first():
     seen = look(Element("room", "wall", "replaced"), window("only in reference"), shell="different")
     texts = [finding.text for finding in verdict(measurement(), seen).findings]
-    assert texts == ["The window on the left wall is gone.", "This is not the room in the photo."]
+    assert texts == ["This is not the room in the photo.", "The window on the left wall is gone."]
 
 
 WIDER = look(window(to=(0.1, 0.2, 0.362, 0.6), growth=(1.31, 1)))
@@ -217,6 +217,7 @@ DISPUTES = {
     "not in the boxes": ("PASS", [look(window(seems="larger"), shell="different")], "does not bear that out"),
     "nothing listed": ("PASS", [look(window(), shell="different")], "the room is different, but"),
     "few edges": ("PASS", [look(window(), support=0.55)], "may not have seen this room"),
+    "one-sided": ("PASS", [look(window(one_sided=True))], "only one has edges there"),
     "uncovered": ("PASS", [look(window("hidden in reference"))], "shows only in the render"),
 }
 

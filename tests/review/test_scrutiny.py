@@ -116,6 +116,19 @@ def test_looks_at_other_rooms_pass_nothing():
     assert len(lent) > 3 and "PASS" not in verdicts
 
 
+def test_a_true_look_at_the_photo_alone_does_not_pass_another_room():
+    other = np.ascontiguousarray(np.roll(picture("restyled"), (45, 70), (0, 1))[::-1])
+    assert check(picture("room"), other, reviewer=lambda _, prompt, __: answer_to(prompt)).overall != "PASS"
+
+
+def test_a_box_that_was_copied_onto_bare_wall_is_noticed():
+    render = picture("room").copy()
+    render[100:300, 395:505] = render[100:300, 390:391]  # the door
+    result = check(picture("room"), render, reviewer=lambda _, prompt, __: answer_to(prompt))
+    assert [element.name for element in result.elements if element.one_sided] == ["door on the back wall"]
+    assert result.overall == "REVIEW"
+
+
 @pytest.mark.parametrize("ending", ["", ",}", ', "changes": [{"aspect": "floor", "what": "oak"}, '])
 @pytest.mark.parametrize("is_named", [True, False])
 def test_a_draft_that_was_taken_back_does_not_count(ending, is_named):

@@ -25,6 +25,8 @@ LINES = Path(__file__).with_name("recorded_looks.jsonl").read_text("utf-8").spli
 RECORDED = {f"{look['kind']}-{look['seed']}": look for look in map(json.loads, LINES)}
 WARPED = [name for name in RECORDED if name.startswith(("window_", "door_"))]
 KEPT = [name for name in RECORDED if name not in WARPED and "raised" not in name]
+# Its windows slope so steeply that true boxes lie off their edges, which costs a second look.
+STEEP_WINDOWS = "cropped-700"
 
 
 @cache
@@ -55,7 +57,7 @@ def called_kept(answer):
 @pytest.mark.parametrize("name", RECORDED)
 def test_each_recorded_answer_gives_the_right_verdict(name):
     result = verdict(name, RECORDED[name]["answer"])
-    assert result.overall == ("PASS" if name in KEPT else "FAIL")
+    assert result.overall == ("REVIEW" if name == STEEP_WINDOWS else "PASS" if name in KEPT else "FAIL")
     assert name not in WARPED or is_on(result.findings[0].box, case(name).changes[0].box)
 
 

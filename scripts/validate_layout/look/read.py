@@ -78,7 +78,8 @@ def _first_look(answer: Answer, key: Key, shown: dict[Side, Pixels]) -> Look:
     scrutiny.check_form(answer)
     scrutiny.check_view(answer, key)
     edges = {role: Edges(shown[role]) for role in SIDES}
-    support = scrutiny.checked_support(answer, {label: edges[role] for label, role in key.roles.items()})
+    by_label = {label: edges[role] for label, role in key.roles.items()}
+    support = scrutiny.checked_support(answer, by_label)
     shared = SharedEdges(edges["reference"], edges["render"]) if key.is_aligned else None
     apart = _apart(shown) if key.is_aligned else None
     # If the shell is called different but no element is, the difference must lie in the boxes.
@@ -87,7 +88,8 @@ def _first_look(answer: Answer, key: Key, shown: dict[Side, Pixels]) -> Look:
     elements: list[Element] = []
     for listed in answer.elements:
         element = _element(listed, key, shared, apart, by_boxes)
-        elements.append(replace(element, name=unused_name(element.name, {e.name for e in elements})))
+        name = unused_name(element.name, {each.name for each in elements})
+        elements.append(replace(element, name=name, one_sided=scrutiny.is_one_sided(listed, by_label)))
     look = Look(
         reason=unblinded(answer.reason, key),
         shell=answer.shell,

@@ -1,11 +1,10 @@
 """Refuses an answer that does not show that it saw the pictures. Each message says what to put right."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
-from validate_layout.common.boxes import Box, area, centre
+from validate_layout.common.boxes import area, centre
 from validate_layout.common.errors import InputError
 from validate_layout.look.answer import Answer, ListedElement, SecondAnswer, Sides
 from validate_layout.look.edges import Edges
@@ -13,6 +12,7 @@ from validate_layout.model.packet_key import Key
 
 BY_CHANCE = 0.5  # the support that boxes thrown at a picture get on average
 DOUBTING_SIDES = 3  # counted in at that, since a few sides may fit by luck
+ONE_SIDED = 0.3  # between the support of an element in the two pictures; honest ones stay below it
 OVERHANG = 10  # points on a ruler; a thing may run a little out of the picture
 RIM = 0.01  # a side this near the picture's edge is where the picture ends, and no edge of the room
 NEAR_THE_EDGE = 0.15  # a small move of the camera takes no more than this out of view
@@ -63,19 +63,23 @@ def check_view(answer: Answer, key: Key) -> None:
 
 
 def checked_support(answer: Answer, edges: dict[str, Edges]) -> float:
-    """0 to 1: how well the boxes lie on edges, which are by label.
+    """0 to 1: how well the boxes lie on edges, in the picture where they fit worse. `edges` are by label.
 
     Each side is ranked within its own picture, so a bare or a dark room scores as well as any other.
     """
-    ranks: dict[tuple[int, int], list[float]] = defaultdict(list)  # by element and side
-    for number, element in enumerate(answer.elements):
-        for label, sides in _boxes(element):
-            for side, box in _sides_to_test(element, sides.box):
-                ranks[number, side].append(edges[label].rank(box, side))
-    support = fmean([*map(fmean, ranks.values()), *[BY_CHANCE] * DOUBTING_SIDES])
+    by_picture = ([rank for e in answer.elements for rank in _ranks(e, label, edges)] for label in edges)
+    supports = [fmean([*ranks, *[BY_CHANCE] * DOUBTING_SIDES]) for ranks in by_picture if ranks]
+    support = min(supports, default=BY_CHANCE)
     if answer.shell == "same" and support <= BY_CHANCE:
-        raise InputError("its boxes do not lie on edges that the pictures have; read each off the rulers")
+        raise InputError("its boxes do not lie on edges that both pictures have; read each off the rulers")
     return round(support, 3)
+
+
+def is_one_sided(element: ListedElement, edges: dict[str, Edges]) -> bool:
+    """Whether a thing that is said to be in full view in both pictures has its edges in only one."""
+    one, other = (_ranks(element, label, edges) for label in edges)
+    is_testable = element.state == "both" and not element.covered and min(len(one), len(other)) >= 2
+    return is_testable and abs(fmean(one) - fmean(other)) >= ONE_SIDED
 
 
 def check_second_look(answer: SecondAnswer, key: Key) -> None:
@@ -107,12 +111,14 @@ def _fault_of(element: ListedElement) -> str | None:
     return None if boxes else "has a box in neither picture"
 
 
-def _sides_to_test(element: ListedElement, box: Box) -> list[tuple[int, Box]]:
-    """A corner is one upright line, down the middle of its box."""
-    if element.kind == "corner":
-        middle = centre(box)[0]
-        return [(0, (middle, box[1], middle, box[3]))] if RIM < middle < 1 - RIM else []
-    return [(side, box) for side in range(4) if RIM < box[side] < 1 - RIM]
+def _ranks(element: ListedElement, label: str, edges: dict[str, Edges]) -> list[float]:
+    """Of the edges under the sides of its box in one picture."""
+    if (sides := getattr(element, label)) is None:
+        return []
+    box, tested = sides.box, range(4)
+    if element.kind == "corner":  # one upright line, down the middle of its box
+        box, tested = (centre(box)[0], *box[1:]), range(1)
+    return [edges[label].rank(box, side) for side in tested if RIM < box[side] < 1 - RIM]
 
 
 def _boxes(element: ListedElement) -> Iterator[tuple[str, Sides]]:

@@ -29,7 +29,7 @@ DepthSign: TypeAlias = Literal[
 
 # Why a look is disputed at a finding's place.
 Doubt: TypeAlias = Literal[
-    "boxes", "measuring", "untouched", "two_looks", "contradiction", "few_edges", "uncovered"
+    "boxes", "measuring", "untouched", "two_looks", "contradiction", "few_edges", "one_sided", "uncovered"
 ]
 
 # The least severity that by itself leaves a render to REVIEW, and the least that fails it.

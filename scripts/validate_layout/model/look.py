@@ -46,6 +46,7 @@ class Element(Struct, frozen=True):
     covered: tuple[str, ...] = ()  # the sides whose true edge is not in sight
     blocked: bool = False  # in the render, furniture stands in the way through it
     untouched: bool = False  # the render's pixels there are the photo's
+    one_sided: bool = False  # it is said to be in both pictures, and only one has edges under its box
     ignored: bool = False  # only in a result
     id: str = ""
 

@@ -16,7 +16,7 @@ from validate_layout.verdict.placing import placed
 from validate_layout.verdict.seen import disputed, is_another_room, is_of_the_whole_room
 
 SAME_PLACE = 0.5  # the least overlap of a dispute and the place that a second look was shown
-_MERE_ALARMS = ("boxes", "measuring", "few_edges", "uncovered")
+_MERE_ALARMS = ("boxes", "measuring", "few_edges", "one_sided", "uncovered")
 _STATES = {"removed": "only in reference", "added": "only in render", "hidden": "hidden in render"}
 _LARGER_IN: dict[str, Side] = {
     **dict.fromkeys(("wider", "taller"), "render"),

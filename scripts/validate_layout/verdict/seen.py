@@ -13,7 +13,7 @@ from validate_layout.verdict.sizes import SOMEWHAT_OFF, Offset, Sizes
 
 # Severities. They also set the order: what is gone or new, then what changed its size, then finishes.
 CERTAIN, RESIZED, ASPECT_CHANGED, UNCERTAIN = 1.0, 0.97, 0.94, 0.6
-SOUND_SUPPORT = 0.63  # boxes that lie on edges less well than this could be another room's
+SOUND_SUPPORT = 0.6  # boxes that lie on edges less well than this could be another room's
 ALWAYS_TOLD = ("artifact", "view")
 
 BY_STATE: dict[str, tuple[str, Change, float]] = {
@@ -67,10 +67,10 @@ def _of_the_shell(look: Look, measurement: Measurement) -> Iterator[Finding]:
     ]
     yield from found
     whole_room = Finding(source="seen")
+    if look.support is not None and look.support < SOUND_SUPPORT:
+        yield disputed(whole_room, "few_edges")
     if look.shell == "unsure":
         yield replace(whole_room, kind="unsure", severity=UNCERTAIN)
-    elif look.shell == "same" and look.support is not None and look.support < SOUND_SUPPORT:
-        yield disputed(whole_room, "few_edges")
     elif look.shell == "different" and not any(finding.severity >= UNCERTAIN for finding in found):
         if any(element.growth for element in look.elements):
             yield disputed(whole_room, "contradiction")
@@ -107,6 +107,9 @@ def _of_an_element(
         yield disputed(
             _with_offset(finding, offset) if offset and offset.share >= SOMEWHAT_OFF else finding, "boxes"
         )
+        return
+    elif element.one_sided and element.kind in _OPENINGS:
+        yield disputed(finding, "one_sided")
         return
     elif element.seems == "bent":
         finding = replace(finding, kind="artifact", element="artifact", change="changed", severity=UNCERTAIN)

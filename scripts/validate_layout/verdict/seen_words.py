@@ -72,6 +72,8 @@ def _doubt(finding: Finding) -> str:
         return f"the look found no fault where measuring did. {finding.text.rstrip('.')}"
     if finding.doubt == "few_edges":
         return "the reviewer's boxes fit the pictures poorly, so it may not have seen this room"
+    if finding.doubt == "one_sided":
+        return f"the reviewer saw the {finding.name} in both pictures, but only one has edges there"
     if finding.doubt == "uncovered":
         return f"the {finding.name} shows only in the render, and the photo may or may not hide it"
     if finding.doubt == "boxes":
