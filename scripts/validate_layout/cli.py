@@ -24,6 +24,7 @@ COMMANDS = {
     "append-notes": "add saved results to a notes file",
     "review": "have renders looked at blind, and record decisions",
     "fix": "mend a render's faults, or prevent them",
+    "mcp": "serve the check to an MCP host",
     "scene-metrics": "tell whether a capture shows anything",
     "compare-screenshots": "locate the differences between screenshots",
     "eval-posters": "score poster layouts",

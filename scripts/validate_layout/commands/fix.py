@@ -51,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     _check_call(args)
     from validate_layout.run.fix import fix, prevent
+    from validate_layout.run.fix_words import described
 
     out = absolute(args.out) if args.out else None
     if args.prevent:
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         console.emit(_as_json(fixed))
     else:
-        print(_described(fixed))
+        print(described(fixed))
     if fixed.problem:
         raise fixed.problem
     return console.EXIT_OK
@@ -108,23 +109,3 @@ def _as_json(fixed: "Fixed") -> dict[str, Any]:
         "prompt_hint": remedy.prompt_hint,
         "warnings": list(remedy.warnings),
     }
-
-
-def _described(fixed: "Fixed") -> str:
-    from validate_layout.present.summary import describe
-    from validate_layout.present.words import short_path
-
-    mask, alpha_mask = map(short_path, fixed.masks) if fixed.masks else (None, None)
-    remedy, new = fixed.remedy, fixed.inpainted or fixed.draft
-    facts = {
-        "Mask, white where to paint (FLUX Fill, Stability)": mask,
-        "Mask, clear where to paint (OpenAI)": alpha_mask,
-        "Prompt": None if remedy.needs_photo else remedy.prompt,
-        "Prompt, with the render first and the photo second": remedy.needs_photo and remedy.edit_prompt,
-        "Draft": fixed.draft and short_path(fixed.draft.render or ""),
-        "Inpainted": fixed.inpainted and short_path(fixed.inpainted.render or ""),
-        "Its result": new and short_path(new.result_file or ""),
-        "To render again, add to the prompt": None if new else remedy.prompt_hint,
-    }
-    lines = [remedy.advice, *(f"{label}: {value}" for label, value in facts.items() if value)]
-    return "\n".join([*map(console.printable, lines), *(["", describe(new)] if new else [])])

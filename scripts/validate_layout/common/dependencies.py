@@ -31,7 +31,11 @@ _PACKAGE_OF_MODULE = {
     "tqdm": "tqdm",
 }
 # The extras of pyproject.toml that users need, by their modules. The first shows that one is installed.
-EXTRAS = {"dask": ("distributed", "dask"), "reviewers": ("pydantic_ai", "openai", "anthropic", "google")}
+EXTRAS = {
+    "dask": ("distributed", "dask"),
+    "reviewers": ("pydantic_ai", "openai", "anthropic", "google"),
+    "mcp": ("mcp", "mcp_types"),
+}
 _SWITCHED = "VALIDATE_LAYOUT_SWITCHED"
 
 

@@ -1,0 +1,44 @@
+"""Serve the check to an MCP host, such as Claude Desktop, Cursor, VS Code or Codex, on standard input.
+
+The host's own model looks at the renders. Nothing else is sent or paid for unless an option allows it.
+"""
+
+import argparse
+import os
+from pathlib import Path
+
+from validate_layout.common import machine
+from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--root",
+        type=Path,
+        metavar="DIR",
+        help="the one folder that the tools may use (default: the current one, unless it holds your home)",
+    )
+    add("--reviewer", metavar="NAME", help="send every render to this vision model, such as anthropic:MODEL")
+    add("--fetch-depth", action="store_true", help="fetch missing depth maps from fal.ai, at a charge")
+    add("--inpaint", action="store_true", help="let the tool `fix` have faults painted anew, at a charge")
+    add(
+        "--max-fetches",
+        type=int,
+        default=DEFAULT_MAX_CALLS,
+        metavar="N",
+        help="the most paid calls until the server is started again (default: %(default)s)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    machine.tune_for_pictures()
+    from validate_layout.common.fal import Account
+    from validate_layout.mcp_server.allowed import Allowed, root_of
+    from validate_layout.mcp_server.tools import server_for
+
+    if root := root_of(args.root):
+        os.chdir(root.folder)  # so that the paths in a reply can be given back as they are
+    with Account(max_calls=args.max_fetches) as account:
+        server_for(Allowed(root, account, args.reviewer, args.fetch_depth, args.inpaint)).run()
+    return 0

@@ -1,0 +1,89 @@
+"""`decide`, `fix` and `make_page`: what may follow a verdict."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from validate_layout.common import files
+from validate_layout.common.console import printable
+from validate_layout.common.errors import InputError, describe
+from validate_layout.common.fal import FAL
+from validate_layout.common.outputs import guard_outputs
+from validate_layout.mcp_server.allowed import Allowed
+from validate_layout.mcp_server.batch import why_not_shown
+from validate_layout.mcp_server.finding import path_of, saved_of
+from validate_layout.mcp_server.replies import Reply, fitting, from_root
+from validate_layout.mcp_server.words import picture_at
+from validate_layout.model.decision import Word
+from validate_layout.model.result import Result
+from validate_layout.present import summary
+from validate_layout.present.words import short_path
+from validate_layout.run import fix as fixing
+from validate_layout.run.export import noted
+from validate_layout.run.fix_words import described
+from validate_layout.run.pages import client_page, designer_page
+from validate_layout.run.saved import changed_picture, current, pair_of, reopened, saved_results
+from validate_layout.store.project import Project
+from validate_layout.store.root import Root
+
+
+def decide(root: Root, render: str, project: str, verdict: Word, reason: str) -> Reply:
+    saved = saved_of(root, render, project)
+    pair, case = reopened(saved)
+    case.decide(verdict, reason)
+    result = noted(current(saved)).result
+    assert isinstance(result, Result)
+    for other in _saved_in(root, pair.project) if pair.project else ():
+        if other.render_sha256 == saved.render_sha256 and not changed_picture(other):
+            noted(current(other))  # a decision holds for every copy of its render
+    return [from_root(f"The user's decision is recorded.\n{summary.describe(result)}")]
+
+
+def fix(allowed: Allowed, render: str, project: str, inpaint: bool, seed: int) -> Reply:
+    if inpaint and not allowed.may_inpaint:
+        raise InputError("inpainting is paid for, and this server was not started with --inpaint")
+    saved = saved_of(allowed.root, render, project)
+    if inpaint:
+        allowed.account.try_again()
+        allowed.account.expect(FAL)
+    fixed = fixing.fix(Path(saved.result_file or ""), None, allowed.account if inpaint else None, seed)
+    lines = [described(fixed), *(f"warning: {printable(warning)}" for warning in fixed.remedy.warnings)]
+    lines += [f"error: {printable(describe(fixed.problem))}"] if fixed.problem else []
+    lines += [f"Since the server started: {allowed.account.summary()}"] * inpaint
+    if (new := fixed.inpainted or fixed.draft) is None:
+        return [from_root("\n".join(lines))]
+    photo, mended = (short_path(path or "") for path in (new.reference, new.render))
+    again = f"Before you call it mended, call check_renders with photo {photo!r} and renders [{mended!r}]"
+    lines.append(f"{again}, and with the project and the options of the first check.")
+    shown: Reply = [] if why_not_shown(pair_of(new)) else ["The new render:", picture_at(new.render or "")]
+    return [from_root("\n".join(lines)), *shown]
+
+
+def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file: str) -> Reply:
+    project = root.project(name) if name else None
+    if renders:
+        saved = [saved_of(root, render, name) for render in renders]
+    elif project:
+        saved = [each for each in _saved_in(root, project) if not changed_picture(each)]
+    else:
+        raise InputError("give project, or renders")
+    if not saved:
+        raise InputError("no render has been checked; call check_renders first")
+    folder = project.folder if project else Path(saved[0].render or "").parent
+    path = path_of(root, file or str(folder / ("proposals.html" if client else "review.html")))
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError.about(file, "file takes the name of an .html file")
+    guard_outputs({"--report": path}, [])
+    results = [current(each, project).result for each in saved]
+    page = (client_page if client else designer_page)(results, project)
+    files.write_text(path, page.html)
+    warnings = list(page.warnings)
+    if project and not renders:
+        checked = {each.render for each in saved}
+        unchecked = (render for render in project.renders().paths if str(render) not in checked)
+        warnings += [f"{render}: not on the page, since it has not been checked" for render in unchecked]
+    told = fitting((f"warning: {printable(from_root(warning))}" for warning in warnings), 4000)
+    return [f"The page is written. Give the user its path, to open in a browser: {path}\n{told}".strip()]
+
+
+def _saved_in(root: Root, project: Project) -> list[Result]:
+    return list(filter(root.holds_result, saved_results(project)))
