@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from validate_layout.case import Case
+from validate_layout.case import Case, ignoring
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import Account
 from validate_layout.common.machine import usable_cores
@@ -38,6 +38,7 @@ class Checker:
         self.looked_in_vain = ""  # why the latest look could not be had
         self._store, self._max_fetches, self._eyes = Store(), max_fetches, None
         self._misuse: CantAwait | None = None
+        ignoring(question, self.regions, self._store)  # refuses a wrong mask before a render is paid for
         if reviewer is not None:
             from validate_layout.look.reviewers import eyes_of
 

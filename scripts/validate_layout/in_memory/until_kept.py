@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from validate_layout.case import ignoring
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
 from validate_layout.common.sources import PictureInput, Source, source_of
@@ -127,12 +126,11 @@ arender_until_kept = as_async(render_until_kept, "arender_until_kept")
 
 
 def _checked_photo(photo: PictureInput, checker: Checker) -> Source:
-    """A copy, since a generator may write over what it is given. The masks are tried too."""
+    """A copy, since a generator may write over what it is given."""
     from validate_layout.measure.reference import reference_at
 
     original = snapshot(source_of(photo, "the photo"))
     reference_at(original, original.sha256()).photo()
-    ignoring(checker.question, checker.regions)
     return original
 
 
