@@ -141,7 +141,7 @@ def test_enter_goes_to_what_needs_her_and_what_is_new_is_marked(visit, tmp_path)
     press(page, "ArrowLeft")
     assert state(page) == ("done", "FAIL", "Too dark.")
     press(page, "Enter", "r", "Enter")
-    assert page.inner_text(".progress") == "None needs you, not saved" and not page.locator(".new").count()
+    assert page.inner_text(".progress") == "Nothing needs you, not saved" and not page.locator(".new").count()
 
     write_report(path, results(*names, "third"), None, client=False)
     page.reload()

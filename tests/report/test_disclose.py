@@ -91,6 +91,12 @@ def test_stale_copies_go_and_others_stay(validate, command, project):
     assert copies() == []
 
 
+def test_the_copy_of_the_last_render_goes_too(validate, project):
+    validate("--disclose", "out")
+    shutil.rmtree(project / "renders")
+    assert validate("--disclose", "out").status == 2 and copies() == []
+
+
 def test_loose_renders_and_a_project_share_a_folder(validate, command):
     def loose(*renders):
         command(

@@ -156,6 +156,8 @@ def run(args: argparse.Namespace) -> int:
     os.environ.setdefault("MALLOC_ARENA_MAX", "1")
     project = None if args.project is None else find_project(args.project, args.root)
     question = _question(args, project.settings() if project else None)
+    if args.disclose and project and not project.renders().paths:
+        _remove_stale_copies(args.disclose, project)
     options = Options(args.images, args.force, args.require_depth)
     # Renders named one by one are answered in that order; a long list, as each finishes.
     ordered = not args.pairs and not any(path.is_dir() for path in args.pictures)
@@ -186,6 +188,14 @@ def run(args: argparse.Namespace) -> int:
         if args.packets and project and account.online:
             _ask_about_depth(project)
         return delivery.deliver(reviewer.of(outcomes))
+
+
+def _remove_stale_copies(folder: Path, project: Project) -> None:
+    """A project with no render left ends in an error before any copy is looked at."""
+    from validate_layout.run.disclose import write_copies
+
+    for warning in write_copies(folder, [], project).warnings:
+        console.warn(warning)
 
 
 def _ask_about_depth(project: Project) -> None:

@@ -30,7 +30,7 @@ function refresh(changed) {
   const left = articles.filter(isOpen).length;
   const isDue = unsaved().length > 0;
   const saving = isDue ? (SAVING.address && !trouble ? "saving" : "not saved") : unrecorded().length ? "saved" : "";
-  const needs = left === 1 ? "1 needs you" : left ? `${left} need you` : "None needs you";
+  const needs = left === 1 ? "1 needs you" : left ? `${left} need you` : "Nothing needs you";
   document.querySelector(".progress").textContent = [needs, saving].filter(Boolean).join(",\n");
   document.querySelector(".begin").hidden = !left;
   document.querySelector(".trouble").hidden = !trouble;
