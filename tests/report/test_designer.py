@@ -233,7 +233,9 @@ def test_pictures_that_do_not_compress_still_fit_the_budget(tmp_path, monkeypatc
         Image.fromarray(pixels).save(tmp_path / f"{name}.png", compress_level=0)
     renders = [tmp_path / f"{name}.png" for name in "abcde"]
     zoom = ((1.1, 0, -0.05), (0, 1.1, -0.05), (0, 0, 1))
-    results = [result_in(tmp_path, "", scenes.decision("PASS"), render=path, alignment=zoom) for path in renders]
+    results = [
+        result_in(tmp_path, "", scenes.decision("PASS"), render=path, alignment=zoom) for path in renders
+    ]
     for client in (False, True):
         write_report(tmp_path / "page.html", results, None, client=client)
         assert 1_000_000 < (tmp_path / "page.html").stat().st_size < 2_500_000
