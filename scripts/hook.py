@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """The plugin's hook: tells the agent, once, about renders that have just appeared.
 
-It runs after every shell, Write and MCP call, in whatever Python the machine has. So it imports
-nothing of the package, and always exits 0.
+It runs after every shell, Write, subagent and MCP call, in whatever Python the machine has. So it
+imports nothing of the package, and always exits 0.
 """
 
 from __future__ import annotations
@@ -30,6 +30,9 @@ def main() -> None:
     if os.environ.get("VALIDATE_LAYOUT_AUTO", "").lower() in ("0", "off", "false", "no"):
         return
     event = json.loads(sys.stdin.buffer.read())
+    # The notice is for the main agent, which gets it when the subagent returns. A blind one must see no name.
+    if event.get("agent_id"):
+        return
     tool_input = event.get("tool_input") or {}
     texts = {key: value for key, value in tool_input.items() if isinstance(value, str)}
     # Each MCP tool has its own name for the path that it saves to.

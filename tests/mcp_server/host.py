@@ -8,13 +8,13 @@ import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from tests.paths import SCRIPTS
-from tests.review.studio import answer_to, window_only_in
+from tests.review.studio import answer_to
+from tests.skill.eyes import true_answer
 
 # CI names the command of an installed package here.
 INSTALLED = os.environ.get("VALIDATE_LAYOUT_TEST_COMMAND")
@@ -49,9 +49,9 @@ class Reply:
         return answer_to(f'"packet": "{self.packet}"')
 
     def window_gone(self):
-        """A true answer about the sample room without its window. The window is the brighter."""
-        a, b = (np.asarray(each.convert("L").resize((100, 100)))[25:55, 7:18].std() for each in self.pictures)
-        return {**self.kept(), **window_only_in("A" if a > b else "B")}
+        answer = true_answer(self.packet, *self.pictures)
+        assert answer["shell"] == "different"
+        return answer
 
 
 class Host:

@@ -55,6 +55,12 @@ def test_a_burst_is_told_together_and_once(studio):
     assert told(studio) == ""
 
 
+def test_a_subagents_render_is_told_to_the_main_agent(studio):
+    save(studio, "projects/flat/renders/a.png")
+    assert finish(start(), {"cwd": str(studio), "agent_id": "a1"}) == ""
+    assert "a.png" in told(studio, prompt="Render the lounge.")
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -163,8 +169,8 @@ def test_the_command_finds_whichever_python_works(studio, tmp_path, monkeypatch,
 
 def test_it_runs_after_every_tool_that_can_save_a_render():
     assert HOOKS["PostToolUse"] == HOOKS["PostToolUseFailure"]
-    tools = ["Bash", "PowerShell", "Write", "mcp__comfy__generate", "Read", "TodoWrite"]
-    assert [tool for tool in tools if re.search(HOOKS["PostToolUse"][0]["matcher"], tool)] == tools[:4]
+    tools = ["Bash", "PowerShell", "Write", "Agent", "mcp__comfy__generate", "Read", "TodoWrite"]
+    assert [tool for tool in tools if re.search(HOOKS["PostToolUse"][0]["matcher"], tool)] == tools[:5]
 
 
 def test_a_render_saved_by_an_mcp_tool_or_a_failed_command(studio, tmp_path):

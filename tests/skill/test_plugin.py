@@ -1,4 +1,4 @@
-"""The plugin from end to end, in the real Claude Code, which can reach nothing but a scripted stand-in."""
+"""The plugin and the MCP server in the real Claude Code, which can reach nothing but a scripted stand-in."""
 
 import json
 import os
@@ -24,12 +24,8 @@ def claude():
     return path
 
 
-def test_a_new_render_is_noticed_looked_at_blind_and_noted(claude, tmp_path):
-    work, home = tmp_path / "my studio", tmp_path / "home"
-    project = studio.make_project(work)
-    (project / "renders").rename(work / "new")
-    (project / "renders").mkdir()
-    (work / "CLAUDE.md").write_text("The client hopes that every render passes.")
+def session_of(claude, door, work):
+    home = work.with_name("home")
     home.mkdir()
     programs = [Path(sys.executable).parent, Path(shutil.which("node") or claude).parent, "/usr/bin", "/bin"]
     environment = {
@@ -40,11 +36,27 @@ def test_a_new_render_is_noticed_looked_at_blind_and_noted(claude, tmp_path):
         "LANG": "C.UTF-8",
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
     }
-    command = [*OWN_NETWORK, sys.executable, "-m", "tests.skill.scripted_session", claude]
+    command = [*OWN_NETWORK, sys.executable, "-m", "tests.skill.scripted_session", claude, door]
     session = json.loads(subprocess.check_output(command, cwd=work, env=environment))
-
-    ending, agent_saw = session["ending"], session["agent_saw"]
+    ending = session["ending"]
     assert (ending.get("result"), ending["permission_denials"]) == ("Done.", []), session["outputs"]
+    return session
+
+
+def results_in(project):
+    files = (project / f"renders/diff_{name}_result.json" for name in ("japandi", "loft"))
+    return [json.loads(file.read_text("utf-8")) for file in files]
+
+
+def test_a_delegated_render_is_noticed_looked_at_blind_and_noted(claude, tmp_path):
+    work = tmp_path / "my studio"
+    project = studio.make_project(work)
+    (project / "renders").rename(work / "new")
+    (project / "renders").mkdir()
+    (work / "CLAUDE.md").write_text("The client hopes that every render passes.")
+    session = session_of(claude, "plugin", work)
+
+    agent_saw = session["agent_saw"]
     hooks_words = "New renders:"
     assert hooks_words not in agent_saw[0] and hooks_words in agent_saw[1]
     assert "# Validate layout" not in agent_saw[1] and "# Validate layout" in agent_saw[2]
@@ -54,12 +66,19 @@ def test_a_new_render_is_noticed_looked_at_blind_and_noted(claude, tmp_path):
     for secret in ("The client hopes", "japandi", "# Validate layout"):
         assert secret in agent_saw[-1] and secret not in look["saw"]
 
-    for name in ("japandi", "loft"):
-        result = json.loads((project / f"renders/diff_{name}_result.json").read_text("utf-8"))
-        assert (result["overall"], result["review"]["blind"]) == ("FAIL", True)
-        assert result["review"]["reason"].startswith(
-            'The client\'s $5,000 `window` {as drawn, "bay"} is only'
-        )
+    for result, verdict in zip(results_in(project), ("PASS", "FAIL"), strict=True):
+        assert (result["overall"], result["review"]["blind"]) == (verdict, True), session["outputs"]
+        assert result["review"]["reason"].startswith('The client\'s $5,000 `window` {as drawn, "bay"} is')
     notes = (project / "notes.md").read_text("utf-8")
     assert "window on the left wall" in notes and "5,000" in notes
     assert not (project / ".validate-layout/packets").exists()
+    assert "mcp__" not in json.dumps(session["tools"])  # the plugin starts no server
+
+
+def test_claude_code_as_an_mcp_host_is_shown_the_pictures_and_their_labels(claude, tmp_path):
+    pytest.importorskip("mcp")
+    project = studio.make_project(tmp_path / "my studio")
+    first, _, verdicts = session_of(claude, "mcp", tmp_path / "my studio")["outputs"]
+    assert "Picture A:\n[picture]" in first and "Picture B:\n[picture]" in first and "## Answer" in first
+    assert "Done: 1 PASS, 1 FAIL" in verdicts and "[picture]" in verdicts
+    assert [result["review"]["blind"] for result in results_in(project)] == [False, False]

@@ -5,9 +5,11 @@ The host's own model looks at the renders. Nothing else is sent or paid for unle
 
 import argparse
 import os
+import sys
 from pathlib import Path
 
 from validate_layout.common import machine
+from validate_layout.common.errors import InputError
 from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
 
 
@@ -32,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if sys.version_info < (3, 11):  # there, an installer passes over the extra without a word
+        raise InputError("the MCP server needs Python 3.11 or newer")
     machine.tune_for_pictures()
     from validate_layout.common.fal import Account
     from validate_layout.mcp_server.allowed import Allowed, root_of
