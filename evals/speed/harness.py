@@ -102,13 +102,13 @@ def _watch_memory(process: subprocess.Popen[bytes]) -> int:
         if samples % _SAMPLES_PER_CHILD_SEARCH == 0:
             with suppress(psutil.Error):
                 family[1:] = family[0].children(recursive=True)
-        peak = max(peak, sum(_high_water_mark(member) for member in family))
+        peak = max(peak, sum(high_water_mark(member) for member in family))
         samples += 1
         time.sleep(_SAMPLE_SECONDS)
     return peak
 
 
-def _high_water_mark(process: psutil.Process) -> int:
+def high_water_mark(process: psutil.Process) -> int:
     """Linux remembers a peak between our samples. Elsewhere the present size has to do."""
     with suppress(OSError, psutil.Error):
         if sys.platform != "linux":

@@ -25,6 +25,7 @@ COMMANDS = {
     "review": "have renders looked at blind, and record decisions",
     "fix": "mend a render's faults, or prevent them",
     "mcp": "serve the check to an MCP host",
+    "serve": "open the app in a browser, and answer the HTTP API",
     "scene-metrics": "tell whether a capture shows anything",
     "compare-screenshots": "locate the differences between screenshots",
     "eval-posters": "score poster layouts",

@@ -35,6 +35,7 @@ EXTRAS = {
     "dask": ("distributed", "dask"),
     "reviewers": ("pydantic_ai", "openai", "anthropic", "google"),
     "mcp": ("mcp", "mcp_types"),
+    "serve": ("fastapi", "starlette", "uvicorn", "python_multipart"),
 }
 _SWITCHED = "VALIDATE_LAYOUT_SWITCHED"
 

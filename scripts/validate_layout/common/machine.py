@@ -13,6 +13,7 @@ _ASSUMED_MEMORY = 4 << 30
 # glibc's settings, each with its number for `mallopt`: blocks under the first size come from the heap,
 # which keeps up to the second size free.
 _HEAP = {"MALLOC_MMAP_THRESHOLD_": (-3, 16 << 20), "MALLOC_TRIM_THRESHOLD_": (-1, 48 << 20)}
+_ONE_HEAP = {"MALLOC_ARENA_MAX": (-8, 1)}
 
 
 def usable_cores() -> int:
@@ -34,7 +35,7 @@ def usable_memory() -> int:
         return _ASSUMED_MEMORY
 
 
-def tune_for_pictures() -> None:
+def tune_for_pictures(*, one_heap: bool = False) -> None:
     """For a process of our own, never a caller's. Each half saves about a tenth of a pair's time."""
     # Importing NumPy and OpenCV makes many objects and no garbage, and at the exit none needs collecting.
     gc.set_threshold(50_000)
@@ -44,7 +45,7 @@ def tune_for_pictures() -> None:
 
         # Otherwise each large array is handed back to the system, and the next is paged in afresh.
         mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
-        for name, (number, size) in _HEAP.items():
+        for name, (number, size) in (_HEAP | _ONE_HEAP if one_heap else _HEAP).items():
             if mallopt and name not in os.environ:
                 os.environ[name] = str(size)  # for the workers
                 mallopt(number, size)

@@ -15,32 +15,49 @@ from validate_layout.common.sources import Source, is_url, source_of
 Ignored: TypeAlias = Box | Path | str  # a box, a mask's file or an element's name
 
 _BOX_LIKE = re.compile(r"[\[(]?[-+\d\s.,;%]+[\])]?")
+_FILE_LIKE = re.compile(r"[/\\]|\.\w+$")
 
 
 def parse_region(text: str, folder: Path = Path()) -> Ignored:
     """A mask is looked for from `folder`. Text that is no file, and is not written like one, is a name."""
-    if _BOX_LIKE.fullmatch(text.strip()):
-        return checked_box(re.split(r"[\s,;]+", text.strip().strip("[]()").strip()))
+    if box := _box_in(text):
+        return box
     if is_url(text):
         raise InputError.about(text[:200], "is a URL, which is not opened; download it, and name the file")
     path = folder / path_from_text(text.replace("\0", ""))
     if not text.strip():
         raise InputError("nothing to ignore was named: give a box, a mask or an element's name")
-    is_a_file = re.search(r"[/\\]|\.\w+$", text) or (os.access(path, os.F_OK) and path.is_file())
+    is_a_file = _FILE_LIKE.search(text) or (os.access(path, os.F_OK) and path.is_file())
     return absolute(path) if is_a_file else " ".join(text.split())
 
 
 def regions_in(cell: Any, folder: Path) -> tuple[Ignored, ...]:
     """Of a pairs file: one, a list, or a text with `;` or a new line between them."""
     if isinstance(cell, str):
-        is_one_box = _BOX_LIKE.fullmatch(cell.strip()) and len(re.findall(r"[\d.]+", cell)) == 4
-        texts = [cell] if is_one_box else re.split(r"[;\n]", cell)
-        return tuple(parse_region(text.strip(), folder) for text in texts if text.strip())
+        return tuple(parse_region(text, folder) for text in _parts(cell))
     if not isinstance(cell, list | None):
         raise InputError("ignore takes boxes, masks or names, such as 0.1,0.2,0.35,0.6")
     if cell and all(isinstance(each, Real) for each in cell):
         return (checked_box(cell),)
     return tuple(region for each in cell or () for region in regions_in(each, folder))
+
+
+def regions_without_files(text: str) -> tuple[Box | str, ...]:
+    """Boxes and names from a caller who may have no file of this machine opened."""
+    if paths := [part for part in _parts(text) if not _box_in(part) and _FILE_LIKE.search(part)]:
+        raise InputError(f"ignore: no path or URL is opened, so send {paths[0][:200]!r} as a file")
+    return tuple(_box_in(part) or " ".join(part.split()) for part in _parts(text))
+
+
+def _parts(text: str) -> list[str]:
+    is_one_box = _BOX_LIKE.fullmatch(text.strip()) and len(re.findall(r"[\d.]+", text)) == 4
+    return [part.strip() for part in ([text] if is_one_box else re.split(r"[;\n]", text)) if part.strip()]
+
+
+def _box_in(text: str) -> Box | None:
+    if not _BOX_LIKE.fullmatch(text.strip()):
+        return None
+    return checked_box(re.split(r"[\s,;]+", text.strip().strip("[]()").strip()))
 
 
 def checked_box(values: Sequence[float | str]) -> Box:

@@ -29,10 +29,12 @@ def of_room(settings: Settings, photo: Path) -> Wishes:
     return _read(settings, settings.values.rooms.get(settings.key_of(photo)))
 
 
-def of_render(settings: Settings, render: Path) -> Wishes:
+def of_render(settings: Settings, render: Path, content: str = "") -> Wishes:
     """Its own: those that the user wrote under its name, and those that we keep by its content."""
     values = settings.values
-    by_content = values.pictures.get(files.hash_if_readable(render) or "") if values.pictures else None
+    by_content = (
+        values.pictures.get(content or files.hash_if_readable(render) or "") if values.pictures else None
+    )
     return _read(settings, values.renders.get(settings.key_of(render))).then(_read(settings, by_content))
 
 
