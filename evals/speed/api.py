@@ -29,7 +29,9 @@ CROWD = 50
 def server(folder: Path) -> Iterator[tuple[httpx.Client, psutil.Process]]:
     command = script("serve", "--root", folder, "--port", "0", "--no-browser")
     environment = {**os.environ, **cache_in(folder)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
         try:
             assert process.stdout
             address, _, token = process.stdout.readline().decode().split()[-1].partition("/?token=")
@@ -59,11 +61,18 @@ def warm(folder: Path, repeats: int) -> str:
         for number, render in enumerate(renders[: repeats + 1]):
             new_photo = write_sample("room.jpg", SIZE, folder / "new.jpg", seed=100 + number)
             theirs = measure(classic(photo, [render], folder))
-            rounds.append([(theirs.wall, theirs.cpu), cost(new_photo, render), cost(photo, renders[-1 - number])])
-    base, *ours = ([statistics.median(part) for part in zip(*kind, strict=True)] for kind in zip(*rounds[1:], strict=True))
+            rounds.append(
+                [(theirs.wall, theirs.cpu), cost(new_photo, render), cost(photo, renders[-1 - number])]
+            )
+    base, *ours = (
+        [statistics.median(part) for part in zip(*kind, strict=True)]
+        for kind in zip(*rounds[1:], strict=True)
+    )
     lines = ["| a warm check of a 1536×1024 pair | wall time | CPU time | ours | classic |", "|---" * 5 + "|"]
     for name, (wall, cpu) in zip(("a new photo", "a photo that was sent before"), ours, strict=True):
-        lines.append(f"| {name} | {wall / base[0]:.2f} | {cpu / base[1]:.2f} | {wall:.2f} s | {base[0]:.2f} s |")
+        lines.append(
+            f"| {name} | {wall / base[0]:.2f} | {cpu / base[1]:.2f} | {wall:.2f} s | {base[0]:.2f} s |"
+        )
     return "\n".join(lines)
 
 
