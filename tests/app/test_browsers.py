@@ -82,7 +82,7 @@ def test_a_phone_goes_on_over_a_restart(browser, root, project):
             root, "--no-browser", "--port", str(urlsplit(address).port), VALIDATE_LAYOUT_TOKEN=TOKEN
         ):
             page.get_by_text("2 for you to decide").wait_for()
-            assert page.locator(".alert").is_hidden() and page.get_by_text("Asked for").is_visible()
+            assert page.locator(".alert").is_hidden() and page.get_by_text("Asked for: left").is_visible()
 
 
 def test_firefox_adds_decides_and_downloads(root, project, tmp_path):

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
 from msgspec.structs import replace
@@ -45,7 +45,8 @@ async def check(form: Annotated[Check, File()], request: Request, workshop: Shar
     question = question_of(form.profile or DEFAULT_PROFILE, form.keep, expect=form.expect)
     checking = asyncio.wrap_future(workshop.checking.submit(_checked, workshop, form, question))
     leaving = asyncio.ensure_future(request.receive())  # the body is read, so only a goodbye can follow
-    await asyncio.wait([checking, leaving], return_when=asyncio.FIRST_COMPLETED)
+    either: list[asyncio.Future[Any]] = [checking, leaving]
+    await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
     leaving.cancel()
     if checking.cancel():  # no look is paid for where the caller gave up in the queue
         return Response(status_code=408)

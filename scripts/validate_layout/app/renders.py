@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from validate_layout.store.root import LEADS_OUTSIDE, Root
 from validate_layout.store.settings import Settings, Tie
 
 _MOST_REMEMBERED = 2000
+_cases: dict[object, Case] = {}
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ def _render(
     root: Root,
     project: Project,
     settings: Settings,
-    photos: dict[Path, object],
+    photos: Mapping[Path, object],
     path: Path,
     saved: Result | None,
 ) -> Render:
@@ -97,7 +99,8 @@ def _render(
     if named in photos and str(named) != saved.reference:
         return unchecked
     try:
-        stamps = map(stamp_of, (saved.result_file, saved.reference, path, *filter(_is_mask, saved.ignore)))
+        masks = (region for region in saved.ignore if isinstance(region, str))
+        stamps = map(stamp_of, (saved.result_file, saved.reference, path, *masks))
         now = _case(root, project, saved, settings, (saved.result_file, *stamps, wishes)).result(saved.tags)
     except InputError:  # its check will say why
         return unchecked
@@ -106,13 +109,6 @@ def _render(
     is_room_unsure = tie.assumed and len(photos) > 1
     is_due = is_room_unsure or result.scope != saved.scope
     return Render(path, Path(saved.reference or ""), result, saved, is_due, inputs=inputs)
-
-
-def _is_mask(region: object) -> bool:
-    return isinstance(region, str)
-
-
-_cases: dict[object, Case] = {}
 
 
 def _case(root: Root, project: Project, saved: Result, settings: Settings, key: object) -> Case:
