@@ -43,6 +43,8 @@ def page(results: Sequence[Result], references: Sequence[Path], letterhead: Lett
         if reference not in shown:
             warnings.append(f"nothing to show for {reference.name}")
     warnings += how_to_settle(results)
+    if unseen := [label_of(result) for room in shown.values() for result, _ in room if not result.looked]:
+        warnings.append(f"shows renders that passed but that nobody has reviewed: {', '.join(unseen)}")
     logo = ""
     try:
         logo = logo_uri(letterhead.logo) if letterhead.logo else ""
