@@ -9,7 +9,7 @@ from tests import page_commands
 from tests.review import studio
 from validate_layout import Element
 from validate_layout.fix.prevent import protection
-from validate_layout.model.region import Region
+from validate_layout.model.question import Question
 from validate_layout.run.fix import remedy_of
 
 
@@ -134,7 +134,7 @@ def test_a_render_that_is_stored_sideways_is_told_of(command, tmp_path, look):
 
 def test_another_room_leaves_nothing_to_protect():
     room = Element("room", "wall", "both", reference_box=(0, 0, 1, 1), box=(0, 0, 1, 1))
-    prompt, mask = protection([room], (), (450, 300), Region())
+    prompt, mask = protection([room], Question(), (450, 300))
     assert prompt.startswith("Keep the camera, the walls") and mask is None
 
 
