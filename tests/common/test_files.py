@@ -2,6 +2,7 @@ import csv
 import os
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -99,3 +100,14 @@ def test_a_value_of_the_wrong_type_is_named_by_its_field():
     assert files.convert({"widths": [1]}, Plan, "a.json") == Plan([1.0])
     with pytest.raises(InputError, match=r"^a.json: widths\[1\]: expected float, got str$"):
         files.convert({"widths": [1, "2"]}, Plan, "a.json")
+
+
+def test_a_remembered_hash_ends_with_a_rewrite_that_keeps_the_size_and_the_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_SETTLED_SECONDS", -1)
+    path, hashes = tmp_path / "a.png", []
+    for content in (b"one", b"two"):
+        time.sleep(0.02)  # past a tick of the file system's clock
+        path.write_bytes(content)
+        os.utime(path, (0, 0))
+        hashes.append(files.content_hash(path))
+    assert hashes[0] != hashes[1]

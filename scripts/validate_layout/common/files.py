@@ -11,7 +11,7 @@ import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -21,6 +21,7 @@ from validate_layout.common.errors import InputError
 _PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff"}
 _PICTURE_SUFFIXES |= {".bmp", ".gif"}
 _ABANDONED_AFTER_SECONDS = 3600
+_SETTLED_SECONDS = 3  # some disks give two writes within two seconds the same time
 _DEEPEST_JSON = 100
 _T = TypeVar("_T")
 
@@ -180,6 +181,20 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def content_hash(path: Path) -> str:
+    """A run asks for one photo's hash once for each render, so that of a settled file is remembered."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        if time.time() - max(status.st_mtime, status.st_ctime) > _SETTLED_SECONDS:
+            return _settled_hash(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return _hash_of(path)
+
+
+@lru_cache(maxsize=256)
+def _settled_hash(path: Path, *state: int) -> str:
+    return _hash_of(path)
+
+
+def _hash_of(path: Path) -> str:
     digest = hashlib.sha256()
     with open_to_read(path) as file:
         while block := file.read(1 << 20):
