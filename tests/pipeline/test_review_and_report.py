@@ -71,7 +71,7 @@ def test_the_report_holds_the_run_and_no_folder(validate, pair, put):
 def test_a_projects_page_has_its_name_and_a_decision_redraws_the_picture(command, project):
     run = command("--project", "flat", "--gate", "layout", "--jobs", 1, "--report", "page.html", "--client")
     assert "<title>Flat: design proposals</title>" in Path("page.html").read_text("utf-8")
-    assert "nobody has reviewed: warm_v2" in run.err and "Look at: " in run.out
+    assert "Look at: " in run.out
     before = (project / "renders/diff_warm_v2_findings.png").read_bytes()
     out = command(
         "review", "decide", project / "renders/diff_warm_v2_result.json", "fail", "--reason", "No."

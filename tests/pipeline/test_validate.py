@@ -150,7 +150,7 @@ def test_a_folder_or_a_glob_skips_the_reference_and_our_own_pictures(validate, p
 def test_a_reference_is_analysed_once(validate, pair, put, monkeypatch):
     studied = []
     real = reference.study
-    monkeypatch.setattr(reference, "study", lambda pixels: studied.append(1) or real(pixels))
+    monkeypatch.setattr(reference, "study", lambda *given: studied.append(1) or real(*given))
     assert len(validate(*pair, put("black", "black.png")).results) == 2
     assert studied == [1]
 
