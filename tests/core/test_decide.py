@@ -188,6 +188,8 @@ def test_an_ignored_box_excuses_a_thing_but_not_the_rest_of_the_floor():
 
 def test_a_hole_in_the_photo_is_no_lost_window():
     assert verdict(measurement(holes=(BOX,)), lost_window()).overall == "PASS"
+    unfilled = measurement(holes=(BOX,), findings=(Finding("unfilled_patch", BOX),))
+    assert verdict(unfilled, look()).overall == "FAIL"
 
 
 def test_a_threshold_that_was_given_holds_after_a_look_and_says_so():

@@ -39,8 +39,8 @@ def decide(
     """
     looks, decisions = sorted(looks, key=lambda look: look.id), in_order(decisions)
     question, warnings = with_names_placed(question, looks, room)
-    question = with_fields(question, ignored=question.ignored | Region.of_boxes(measurement.holes))
     measured = replace(_by_measuring(measurement, question), tags=dict(tags))
+    question = with_fields(question, ignored=question.ignored | Region.of_boxes(measurement.holes))
     result = _unseen(measured, question, room)
     reopened = _why_uncounted(looks, question)
     examined = examined_with_requests(measurement, measured.findings, looks, question, room)

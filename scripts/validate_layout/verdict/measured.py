@@ -39,14 +39,19 @@ class Opinion:
 
 
 def measured_opinion(measurement: Measurement, ignored: Region, *, keep_furniture: bool) -> Opinion:
-    ignored |= Region.of_boxes(measurement.holes)
+    # A hole in the photo is where an editor was to paint, so it excuses no patch that was left unfilled.
+    allowed, ignored = ignored, ignored | Region.of_boxes(measurement.holes)
     findings, verified_share = list(measurement.findings), None
     if measurement.survey:
         judged = Judged.of(measurement.survey, measurement.reference_content, ignored)
         findings += [_settled(f) if measurement.same_walls else f for f in surveyed_doubts(judged)]
         all_walls = FULL * CELLS**2 * sum(WALLS_END) / 2
         verified_share = round(min(judged.total(judged.survey.verified) / all_walls, 1.0), 3)
-    findings = [f for f in findings if f.box == WHOLE_PICTURE or not ignored.holds(f.box)]
+    findings = [
+        f
+        for f in findings
+        if f.box == WHOLE_PICTURE or not (allowed if f.kind in NOT_A_RENDER else ignored).holds(f.box)
+    ]
     notes = []
     if not keep_furniture:
         moves = [f for f in findings if f.kind == "furniture_moved"]
