@@ -18,6 +18,8 @@ from validate_layout import InputError, check
 from validate_layout.case import Case
 from validate_layout.common.answers import parse_answer
 from validate_layout.common.sources import source_of
+from validate_layout.look.packet import key_for
+from validate_layout.look.read import read
 from validate_layout.model.question import Question
 from validate_layout.store.store import Store
 
@@ -150,6 +152,15 @@ def test_a_refused_answer_is_asked_for_once_more_with_its_fault_named():
 
     assert check(picture("room"), picture("restyled"), reviewer=reviewer).overall == "PASS"
     assert ["lists no element" in prompt for prompt in prompts] == [False, True]
+
+
+def test_a_replaced_element_goes_by_what_the_photo_has():
+    case = new_case()
+    keys = {(key := key_for(case.measurement, (), n)).label_of("reference"): key for n in range(20)}
+    for label, names in (("A", ("left window", "panelling")), ("B", ("panelling", "left window"))):
+        window = with_window(state="replaced", name=names[0], name_in_B=names[1])
+        look = read(keys[label], answer_to(f'"packet": "{keys[label].id}"', **window), case.pictures())
+        assert look.elements[0].name == "left window"
 
 
 def test_a_fault_where_the_pixels_are_the_photos_is_disputed():

@@ -62,6 +62,7 @@ class ListedElement(Struct, kw_only=True):
     B: Sides | None = None
     covered: list[Literal["left", "top", "right", "bottom"]] | None = None
     differs: Literal["larger in A", "larger in B", "moved", "bent in A", "bent in B"] | None = None
+    name_in_B: str | None = None
     blocked_in: Literal["A", "B"] | None = None
 
 

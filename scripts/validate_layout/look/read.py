@@ -108,8 +108,11 @@ def _element(
     place = ((after or before) if state == "only in render" else (before or after)) or WHOLE_PICTURE
     if edges and before and after and state in ("both", "replaced"):
         place = union(before, after)
+    # A thing that was replaced goes by what the photo has, which is what must come back.
+    is_named_in_b = state == "replaced" and key.roles["B"] == "reference"
+    name = (listed.name_in_B or "").strip() if is_named_in_b else ""
     element = Element(
-        name=_as_name(unblinded(listed.name, key)),
+        name=_as_name(unblinded(name or listed.name, key)),
         kind=listed.kind,
         state=state,
         reference_box=carried(before, key.frames["reference"])
