@@ -17,7 +17,7 @@ from validate_layout.app import edits
 from validate_layout.app.board import Board, board_of
 from validate_layout.app.renders import Render, id_of, renders_of, results_of, stamp_of
 from validate_layout.app.workshop import Shared
-from validate_layout.common import files
+from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
 from validate_layout.common.pictures import read_photo
 from validate_layout.common.report.album import fitted
@@ -192,8 +192,10 @@ def decide(decision: Annotated[dict[str, Any], Body()], project: Opened, worksho
 @router.get("/{name}/client-page", response_class=Response)
 def download_client_page(project: Opened, workshop: Shared) -> Response:
     """One HTML file with the renders that passed."""
-    html = client_page(results_of(workshop.root, project), project).html
-    return _download(html.encode(errors="replace"), f"{project.name}.html", "text/html")
+    page = client_page(results_of(workshop.root, project), project)
+    for warning in page.warnings:
+        console.warn(f"{project.name}.html: {warning}")
+    return _download(page.html.encode(errors="replace"), f"{project.name}.html", "text/html")
 
 
 @router.get("/{name}/listing-copies", response_class=Response)

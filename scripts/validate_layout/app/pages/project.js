@@ -1,6 +1,7 @@
 // The server fills the page. This asks for it again and again, and takes over what has changed.
 const { project: PROJECT, megabytes: MEGABYTES } = one("main").dataset;
 const [PAUSE_WHILE_BUSY, PAUSE] = [700, 2500];
+const HER_OWN = ["data-over", "open"]; // attributes that the server knows nothing of
 let [timer, latest, changing, wasAway] = [0, 0, 0, false];
 let uploads = Promise.resolve();
 let subject = null; // what the open dialog is about
@@ -26,7 +27,7 @@ async function refresh() {
 function takeOver(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) return old.nodeValue === fresh.nodeValue || (old.nodeValue = fresh.nodeValue);
   if (old.type === "radio") old.checked = fresh.checked;
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "data-over") old.removeAttribute(name);
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && !HER_OWN.includes(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   const spare = [...old.childNodes];
   const children = [...fresh.childNodes].map((child) => {
@@ -55,11 +56,17 @@ async function withWaiting(work) {
   document.body.classList.remove("waiting");
 }
 
+// A line about a file, which stays until it is closed or removed.
+function note(name, textContent, className = "") {
+  const line = element("li");
+  const close = element("button", { textContent: "×", ariaLabel: `Close the line on ${name}`, onclick: () => line.remove() });
+  line.append(element("b", { textContent: name }), element("span", { textContent, className }), close);
+  return one(".uploads").appendChild(line);
+}
+
 // One after the other. Resolves to the picture's id, or to nothing if it was refused.
 function upload(file, kind, room = "") {
-  const [line, state] = [element("li"), element("span", { textContent: "Adding…", className: "soft" })];
-  line.append(element("b", { textContent: file.name }), state);
-  one(".uploads").append(line);
+  const line = note(file.name, "Adding…", "soft");
   return (uploads = uploads.then(async () => {
     try {
       if (file.size >= MEGABYTES * 2 ** 20) throw new Error(`it is larger than ${MEGABYTES} MB`);
@@ -68,12 +75,12 @@ function upload(file, kind, room = "") {
       body.append("file", file);
       body.append("room", (await room) ?? "");
       const { id } = await call("POST", `${PROJECT}/${kind}`, body);
-      line.remove();
       refresh();
       return id;
     } catch (error) {
-      Object.assign(state, { className: "problem", textContent: sentence(error.message.replace(`${file.name}: `, "")) });
-      line.append(element("button", { textContent: "×", ariaLabel: `Close the line on ${file.name}`, onclick: () => line.remove() }));
+      line.before(note(file.name, sentence(error.message.replace(`${file.name}: `, "")), "problem"));
+    } finally {
+      line.remove();
     }
   }));
 }
@@ -136,6 +143,11 @@ onSubmit(one("#sort form"), (ticked) => {
   for (const file of subject.filter((each) => !photos.includes(each))) upload(file, "renders", rooms.length === 1 ? rooms[0] : "");
 });
 
+async function remove({ id, file }) {
+  await change("DELETE", `/pictures/${id}`);
+  note(file, "Moved to the folder “removed” in the project's folder.");
+}
+
 // By way of a script, so that a refusal is a line on this page and not a broken file.
 async function download(address) {
   const answer = await send("GET", address);
@@ -150,7 +162,7 @@ addEventListener("click", (event) => {
   const about = control.closest("dialog") ? subject : control.closest("[data-id]");
   if (dataset.open) show(dataset.open, about);
   if ("close" in dataset || "remove" in dataset) control.closest("dialog").close();
-  if ("remove" in dataset) withWaiting(change("DELETE", `/pictures/${about.dataset.id}`));
+  if ("remove" in dataset) withWaiting(remove(about.dataset));
   if ("retry" in dataset) withWaiting(change("POST", "/retry"));
   if (dataset.unask) withWaiting(change("PATCH", `/pictures/${about.dataset.id}`, { remove_expect: dataset.unask }));
   if ("download" in dataset) {
