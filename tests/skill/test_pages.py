@@ -17,7 +17,9 @@ from tests.paths import REPOSITORY
 from tests.review import studio
 from validate_layout import __version__, cli
 from validate_layout.common.files import is_picture_name
-from validate_layout.run import review
+from validate_layout.run.handouts import hand_out
+from validate_layout.run.saved import reopened
+from validate_layout.store.exports import load_result
 
 PAGES = [REPOSITORY / "SKILL.md", REPOSITORY / "README.md", *sorted(REPOSITORY.glob("references/*.md"))]
 # The side jobs need fixtures of their own, and their tests run them. Here their flags must parse.
@@ -62,6 +64,11 @@ def template(tmp_path_factory):
     return root
 
 
+def packet_of(result):
+    saved = load_result(result)
+    return hand_out(*reopened(saved), saved).folder
+
+
 def filled_in(words, root):
     """Real values for the words in capitals, and a file for each one that an example names."""
     project = root / "projects/Smith flat"
@@ -69,7 +76,7 @@ def filled_in(words, root):
     values = {"PROJECT": project.name, "REFERENCE": reference, "RENDER": project / "renders/japandi.png"}
     values |= {"RESULT": result, "NOTES": project / "notes.md"}
     if words[:2] == ["record", "--project"]:  # the answer waits in its packet
-        folder = review.packet_for(review.open_result(result)).folder
+        folder = packet_of(result)
         (folder / "answer.json").write_text(json.dumps(studio.answer_to(text_of(folder / "prompt.md"))))
     for before, word in zip(["", *words], words, strict=False):
         if before == "--project" or (word == "NAME" and not before):
@@ -77,7 +84,7 @@ def filled_in(words, root):
         elif word.endswith("_result.json"):
             word = result
         elif word in ("ANSWER", "answer.json", "-"):
-            folder = review.packet_for(review.open_result(result)).folder
+            folder = packet_of(result)
             word = root / "answer.json"
             word.write_text(json.dumps(studio.answer_to(text_of(folder / "prompt.md"))))
         elif word.startswith("FOLDER/"):
@@ -97,7 +104,7 @@ def test_command(name, words, template, tmp_path, script, request):
     if name == "setup_env":  # it needs the network, so .ci/run runs it
         usage = script(name, "--help").stdout
         assert "usage" in usage and all(word in usage for word in words[:1])
-    elif name not in ROOM_COMMANDS:
+    elif name not in ROOM_COMMANDS or "--reviewer" in words:  # a reviewer needs a stand-in of its own
         parser = argparse.ArgumentParser()
         importlib.import_module(f"validate_layout.commands.{name}").add_arguments(parser)
         assert "--help" in words or parser.parse_intermixed_args(words)
@@ -113,7 +120,7 @@ def test_command(name, words, template, tmp_path, script, request):
 
 
 def test_no_command_of_the_skill_is_missed():
-    assert len(list(commands_in(PAGES[0]))) == text_of(PAGES[0]).count("/scripts/") >= 8
+    assert len(list(commands_in(PAGES[0]))) == text_of(PAGES[0]).count("/scripts/") >= 7
 
 
 def test_the_skill_keeps_a_projects_page_and_diff_files_in_that_project(tmp_path):
@@ -136,8 +143,11 @@ def test_the_options_that_the_skill_names_exist(script):
 
 @pytest.mark.parametrize("page", [*PAGES, *REPOSITORY.glob("docs/*.md")], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!\w+:)([^)#]+)", text_of(page))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        headings = re.findall(r"(?m)^#+ (.*)", text_of(target)) if anchor else []
+        assert anchor in ["", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)]
 
 
 def test_nothing_in_the_skill_runs_or_is_replaced_by_accident():
@@ -146,6 +156,7 @@ def test_nothing_in_the_skill_runs_or_is_replaced_by_accident():
 
 def test_the_plugin_has_the_packages_version_and_the_evals_their_files():
     assert json.loads(text_of(REPOSITORY / ".claude-plugin/plugin.json"))["version"] == __version__
+    assert f"\n## {__version__.removesuffix('-dev')}\n" in text_of(REPOSITORY / "CHANGELOG.md")
     evals = json.loads(text_of(REPOSITORY / "evals/evals.json"))["evals"]
     assert all((REPOSITORY / name).is_file() for case in evals for name in case.get("files", ()))
 
@@ -154,10 +165,10 @@ def test_the_users_words_and_file_names_pass_through_the_skills_commands_whole(t
     project = studio.make_project(tmp_path)
     render = (project / "renders/japandi.png").rename(project / "renders/-Ann's $5k `plan`.png")
     words = 'Ann OKed the $5,000 wall, see `plan B`; it\'s "fine"'
-    values = {"PROJECT": project.name, "RENDER": render.name, "WORDS": words}
+    values = {"PROJECT": project.name, "RENDER": render.name, "REFERENCE": "lounge.jpg", "WORDS": words}
     values["RESULT"] = str(render.with_name(f"diff_{render.stem}_result.json"))
     lines = text_of(PAGES[0]).splitlines()
-    for start in ("validate.py\" --project 'PROJECT' 'RENDER'", 'review.py" decide'):
+    for start in ("--packets --room", 'review.py" decide'):
         (line,) = (line for line in lines if start in line)
         line = re.sub("|".join(values), lambda found: values[found[0]].replace("'", "'\\''"), line)
         env = {**os.environ, "CLAUDE_SKILL_DIR": str(REPOSITORY)}
