@@ -22,7 +22,7 @@ def test_a_project_from_the_first_packet_to_the_page_with_a_restart(root, projec
     with started(cwd=root) as host:
         done = host("record_look", answer=f"Here it is:\n```json\n{json.dumps(second.window_gone())}\n```")
         assert "Done: 1 PASS, 1 FAIL" in done.text and "window on the left wall" in done.text
-        assert len(done.pictures) == 1
+        assert len(done.pictures) == 1 and "`validate-layout " not in done.text
         result = json.loads((project / "renders/diff_loft_result.json").read_text("utf-8"))
         assert (result["overall"], result["review"]["blind"]) == ("FAIL", False)
         assert "not blind" in (project / "notes.md").read_text("utf-8")

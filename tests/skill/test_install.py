@@ -21,7 +21,8 @@ def test_the_page_the_scripts_and_the_package_have_the_same_extras():
 
 @pytest.mark.parametrize("line", re.findall(r"`((?:pip|uv)x? [^`]*EXTRA[^`]*)`", INSTALL))
 def test_a_line_names_the_extra_and_a_clone_as_installers_read_them(line):
-    clone = re.search(r"`git\+(file:///\S+?)`", INSTALL)[1]
+    # With no host in it, the pip that comes with Python 3.11 refuses the line.
+    clone = re.search(r"`git\+(file://localhost/\S+?)`", INSTALL)[1]
     words = shlex.split(line.replace("REPOSITORY", clone).replace("EXTRA", ",".join(EXTRAS)))
     (wanted,) = (Requirement(word) for word in words if "git+" in word)
     assert (wanted.name, wanted.extras, wanted.url) == ("validate-layout", set(EXTRAS), f"git+{clone}")

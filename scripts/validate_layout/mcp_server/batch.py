@@ -106,16 +106,17 @@ class Batch:
         """Sets `waiting` where the host's model is to look, and else enters the verdict in the notes."""
         if not _is_judged(outcome):
             return outcome
-        assert outcome.pair
-        case = case_of(outcome.pair)
+        pair = outcome.pair
+        assert pair
+        case = case_of(pair)
         outcome = again(outcome, case)
         result = outcome.result
         assert isinstance(result, Result)
         if not self._allowed.root.holds_result(result):
-            raise InputError.about(outcome.pair.render, "its depth map lies outside the folder of --root")
+            raise InputError.about(pair.render, "its depth map lies outside the folder of --root")
         if result.waiting_for and not self._allowed.reviewer:
             key = case.next_key(result.disputed)
-            if (why_not := self._why_no_look(outcome.pair, key)) is None:
+            if (why_not := self._why_no_look(pair, key)) is None:
                 noted(outcome, look_follows=True)
                 self.waiting = Waiting(case, key)
                 return outcome

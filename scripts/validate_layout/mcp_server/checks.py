@@ -46,7 +46,8 @@ class Checks:
     def record(self, given: Mapping[str, Any] | str) -> Reply:
         until = time.monotonic() + SECONDS_A_CALL
         answer, fault = _parsed(given)
-        batch = self._waiting_for(str(answer.get("packet") or "").strip())
+        latest = next((each.waiting.key.id for each in reversed(self._open) if each.waiting), "")
+        batch = self._waiting_for(latest if fault else str(answer.get("packet") or "").strip())
         assert batch.waiting
         key = batch.waiting.key
         try:
@@ -90,6 +91,7 @@ class Checks:
     def _next(self, batch: Batch, until: float, *, lead: str = "", with_prompt: bool = False) -> Reply:
         # The long rules are those of a first look, which a batch's first packet need not be.
         had_rules = batch.has_shown_rules and not with_prompt
+        self._open.sort(key=lambda each: each is batch)
         self._advance(batch, until)
         if batch.waiting:
             key = batch.waiting.key

@@ -11,8 +11,8 @@ from validate_layout.common.outputs import guard_outputs
 from validate_layout.mcp_server.allowed import Allowed
 from validate_layout.mcp_server.batch import why_not_shown
 from validate_layout.mcp_server.finding import path_of, saved_of
-from validate_layout.mcp_server.replies import Reply, fitting, from_root
-from validate_layout.mcp_server.words import picture_at
+from validate_layout.mcp_server.replies import Reply, fitting
+from validate_layout.mcp_server.words import for_a_model, picture_at
 from validate_layout.model.decision import Word
 from validate_layout.model.result import Result
 from validate_layout.present import summary
@@ -35,7 +35,7 @@ def decide(root: Root, render: str, project: str, verdict: Word, reason: str) ->
     for other in _saved_in(root, pair.project) if pair.project else ():
         if other.render_sha256 == saved.render_sha256 and not changed_picture(other):
             noted(current(other))  # a decision holds for every copy of its render
-    return [from_root(f"The user's decision is recorded.\n{summary.describe(result)}")]
+    return [for_a_model(f"The user's decision is recorded.\n{summary.describe(result)}")]
 
 
 def fix(allowed: Allowed, render: str, project: str, inpaint: bool, seed: int) -> Reply:
@@ -50,12 +50,12 @@ def fix(allowed: Allowed, render: str, project: str, inpaint: bool, seed: int) -
     lines += [f"error: {printable(describe(fixed.problem))}"] if fixed.problem else []
     lines += [f"Since the server started: {allowed.account.summary()}"] * inpaint
     if (new := fixed.inpainted or fixed.draft) is None:
-        return [from_root("\n".join(lines))]
+        return [for_a_model("\n".join(lines))]
     photo, mended = (short_path(path or "") for path in (new.reference, new.render))
     again = f"Before you call it mended, call check_renders with photo {photo!r} and renders [{mended!r}]"
     lines.append(f"{again}, and with the project and the options of the first check.")
     shown: Reply = [] if why_not_shown(pair_of(new)) else ["The new render:", picture_at(new.render or "")]
-    return [from_root("\n".join(lines)), *shown]
+    return [for_a_model("\n".join(lines)), *shown]
 
 
 def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file: str) -> Reply:
@@ -81,7 +81,7 @@ def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file:
         checked = {each.render for each in saved}
         unchecked = (render for render in project.renders().paths if str(render) not in checked)
         warnings += [f"{render}: not on the page, since it has not been checked" for render in unchecked]
-    told = fitting((f"warning: {printable(from_root(warning))}" for warning in warnings), 4000)
+    told = fitting((f"warning: {printable(for_a_model(warning))}" for warning in warnings), 4000)
     return [f"The page is written. Give the user its path, to open in a browser: {path}\n{told}".strip()]
 
 

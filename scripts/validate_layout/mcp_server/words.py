@@ -22,6 +22,7 @@ from validate_layout.run.work import Outcome
 from validate_layout.store.file_names import is_ours
 from validate_layout.store.project import require_online
 from validate_layout.store.root import Root
+from validate_layout.verdict.advice import HOW_TO_GET_A_LOOK
 
 MOST_PICTURES = 4
 _VERDICT_BYTES, _REMARK_BYTES, _TABLE_BYTES = 9000, 1500, 2000
@@ -89,7 +90,7 @@ def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
     sheets = dict.fromkeys(e.contact_sheet for e in told if isinstance(e, Unusable) and e.contact_sheet)
     parts = [
         f"Done: {tally}. These are the verdicts, even where your own look said otherwise.",
-        fitting(map(from_root, blocks), _VERDICT_BYTES, "And {} more, none worse. `make_page` shows all."),
+        fitting(map(for_a_model, blocks), _VERDICT_BYTES, "And {} more, none worse. `make_page` shows all."),
         table if size_of(table) <= _TABLE_BYTES else "",
         fitting(dict.fromkeys(printable(from_root(remark)) for remark in remarks), _REMARK_BYTES),
         "Where a room is not known, choose it on the contact sheet or ask the user. Then call check_renders "
@@ -97,6 +98,12 @@ def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
         " ".join(["Tell the user in plain words.", *(_NEXT[each] for each in _NEXT if counts[each])]),
     ]
     return ["\n\n".join(filter(None, parts)), *_pictures(outcomes, list(sheets))]
+
+
+def for_a_model(text: str) -> str:
+    """Advice names commands, which a host's model can't run."""
+    text = text.replace(HOW_TO_GET_A_LOOK, "call check_renders on it")
+    return from_root(text.replace("`validate-layout fix`", "the tool `fix`"))
 
 
 def picture_at(path: str | Path) -> Image.Image:
