@@ -123,3 +123,10 @@ def test_hundreds_of_verdicts_fit_a_reply_with_the_worst_first():
     (text,) = words.verdicts(list(map(Outcome, results)))
     assert len(text.encode()) < replies.MOST_TEXT_BYTES
     assert "699 PASS, 1 FAIL" in text and "FAIL    客厅699" in text and "more, none worse" in text
+
+
+def test_a_draft_that_is_only_the_photo_again_is_not_offered(host, monkeypatch):
+    monkeypatch.setattr("validate_layout.fix.remedy.draft_of", lambda photo, *_: (photo, []))
+    assert "1 FAIL" in host("record_look", answer=host("check_renders", **LOFT).window_gone()).text
+    reply = host("fix", render="loft", **FLAT)
+    assert reply.text.startswith("Render again.") and "add to the prompt" in reply.text and not reply.pictures

@@ -27,13 +27,15 @@ def test_a_project_from_the_first_packet_to_the_page_with_a_restart(root, projec
         assert (result["overall"], result["review"]["blind"]) == ("FAIL", False)
         assert "not blind" in (project / "notes.md").read_text("utf-8")
 
-        assert "Mask" in host("fix", render="loft", project="Smith flat").text
+        mended = host("fix", render="loft", project="Smith flat").text
+        assert host("check_renders", **json.loads(mended[mended.index("{") : mended.rindex("}") + 1])).packet
         assert (project / "renders/diff_loft_mask.png").is_file()
         said = {"verdict": "pass", "reason": "The client wants that wall closed."}
         assert (
             "PASS    loft.png" in host("decide", render="projects/Smith flat/renders/loft.png", **said).text
         )
-        assert str(project / "proposals.html") in host("make_page", project="Smith flat", client=True).text
+        page = host("make_page", project="Smith flat", client=True).text
+        assert str(project / "proposals.html") in page and "shows 2 of 3" in page and "\nloft\n" in page
         assert "data:image/" in (project / "proposals.html").read_text("utf-8")
 
 

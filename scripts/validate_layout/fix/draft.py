@@ -39,7 +39,9 @@ def draft_of(
     if not _are_sure(faults):
         raise NoDraft("it is not sure what changed there, which a look would settle")
     if not all((fault.element or fault.shape) in _OPENINGS for fault in faults):
-        raise NoDraft("only a window or a door can be mended without an image model")
+        raise NoDraft(
+            "only a window or a door can be mended without an image model, and one fault is neither"
+        )
     canvas = _Canvas(photo, render, alignment)
     # What goes comes first, since what comes back may overlap its place.
     for place in sorted(places, key=lambda place: place.wanted is not None):

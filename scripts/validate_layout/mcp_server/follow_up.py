@@ -1,6 +1,8 @@
 """`decide`, `fix` and `make_page`: what may follow a verdict."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from validate_layout.common import files
@@ -16,7 +18,8 @@ from validate_layout.mcp_server.words import for_a_model, picture_at
 from validate_layout.model.decision import Word
 from validate_layout.model.result import Result
 from validate_layout.present import summary
-from validate_layout.present.words import short_path
+from validate_layout.present.report.rooms import why_held_back
+from validate_layout.present.words import label_of, short_path
 from validate_layout.run import fix as fixing
 from validate_layout.run.export import noted
 from validate_layout.run.fix_words import described
@@ -46,16 +49,39 @@ def fix(allowed: Allowed, render: str, project: str, inpaint: bool, seed: int) -
         allowed.account.try_again()
         allowed.account.expect(FAL)
     fixed = fixing.fix(Path(saved.result_file or ""), None, allowed.account if inpaint else None, seed)
+    new = fixed.inpainted or fixed.draft
+    if new and new.unedited:  # it would pass, and be of no use
+        name = short_path(new.render or "")
+        advice = f"Render again. Without the fault, it is only the photo: {name} needs no check."
+        fixed = replace(fixed, draft=None, inpainted=None, remedy=replace(fixed.remedy, advice=advice))
+        new = None
     lines = [described(fixed), *(f"warning: {printable(warning)}" for warning in fixed.remedy.warnings)]
     lines += [f"error: {printable(describe(fixed.problem))}"] if fixed.problem else []
     lines += [f"Since the server started: {allowed.account.summary()}"] * inpaint
-    if (new := fixed.inpainted or fixed.draft) is None:
+    if new is None:
         return [for_a_model("\n".join(lines))]
-    photo, mended = (short_path(path or "") for path in (new.reference, new.render))
-    again = f"Before you call it mended, call check_renders with photo {photo!r} and renders [{mended!r}]"
-    lines.append(f"{again}, and with the project and the options of the first check.")
-    shown: Reply = [] if why_not_shown(pair_of(new)) else ["The new render:", picture_at(new.render or "")]
+    lines.append(f"If it looks right, check it before you call it mended: check_renders {_check_of(new)}")
+    label = "The inpainted render:" if fixed.inpainted else "The draft:"
+    shown: Reply = [] if why_not_shown(pair_of(new)) else [label, picture_at(new.render or "")]
     return [for_a_model("\n".join(lines)), *shown]
+
+
+def _check_of(result: Result) -> str:
+    """The arguments that ask the same of it again. A project remembers requested and allowed changes."""
+    boxes = [
+        short_path(each) if isinstance(each, str) else ",".join(map(str, each)) for each in result.ignore
+    ]
+    project = pair_of(result).project
+    arguments = {
+        "photo": short_path(result.reference or ""),
+        "renders": [short_path(result.render or "")],
+        "profile": result.profile,
+        "keep": result.keep,
+        "project": project and short_path(project.folder),
+        "expect": not project and result.expect,
+        "ignore": not project and [*boxes, *result.ignore_names],
+    }
+    return json.dumps({name: value for name, value in arguments.items() if value}, ensure_ascii=False)
 
 
 def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file: str) -> Reply:
@@ -82,7 +108,16 @@ def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file:
         unchecked = (render for render in project.renders().paths if str(render) not in checked)
         warnings += [f"{render}: not on the page, since it has not been checked" for render in unchecked]
     told = fitting((f"warning: {printable(for_a_model(warning))}" for warning in warnings), 4000)
-    return [f"The page is written. Give the user its path, to open in a browser: {path}\n{told}".strip()]
+    judged = [result for result in results if isinstance(result, Result)]
+    shown = [printable(label_of(result)) for result in judged if not (client and why_held_back(result))]
+    lines = [
+        f"The page is written. Give the user its full path, to open in a browser: {path}",
+        "It is one file with its pictures inside, so it can be sent as it is.",
+        f"It shows {len(shown)} of {len(judged)} renders{', since a client sees only what passed' * client}:",
+        fitting(shown, 3000),
+        told,
+    ]
+    return ["\n".join(filter(None, lines))]
 
 
 def _saved_in(root: Root, project: Project) -> list[Result]:

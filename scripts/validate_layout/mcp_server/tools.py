@@ -149,7 +149,7 @@ def server_for(allowed: Allowed) -> MCPServer:
         seed: Annotated[int, Field(description="For `inpaint`: another seed paints another.")] = 0,
     ) -> CallToolResult:
         """For a render that failed: say how best to put it right, and write masks and a prompt for an image
-        editor. Where it can look right, also write a mended copy, which then needs check_renders. The render
+        editor. Where it can look right, also write a mended draft, which then needs check_renders. The render
         itself is never changed. Free, unless `inpaint` is set.
         """
         return turns.take(follow_up.fix, allowed, render, project, inpaint, seed)

@@ -1,5 +1,6 @@
 """The replies that lead a model through a check: what there is, a packet, and the verdicts."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -89,7 +90,7 @@ def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
     table = ranking.ranked_tables(map(ranking.standing_of, results))
     sheets = dict.fromkeys(e.contact_sheet for e in told if isinstance(e, Unusable) and e.contact_sheet)
     parts = [
-        f"Done: {tally}. These are the verdicts, even where your own look said otherwise.",
+        " ".join([f"Done: {tally}.", *_what_was_checked(results)]),
         fitting(map(for_a_model, blocks), _VERDICT_BYTES, "And {} more, none worse. `make_page` shows all."),
         table if size_of(table) <= _TABLE_BYTES else "",
         fitting(dict.fromkeys(printable(from_root(remark)) for remark in remarks), _REMARK_BYTES),
@@ -101,13 +102,29 @@ def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
 
 
 def for_a_model(text: str) -> str:
-    """Advice names commands, which a host's model can't run."""
+    """A host's model can run no command, and open no result file."""
+    text = re.sub(r"(?m)\n *(Result|Its result): .*$", "", text)
     text = text.replace(HOW_TO_GET_A_LOOK, "call check_renders on it")
     return from_root(text.replace("`validate-layout fix`", "the tool `fix`"))
 
 
 def picture_at(path: str | Path) -> Image.Image:
     return Image.fromarray(read_photo(Path(path)).pixels)
+
+
+def _what_was_checked(results: Sequence[Result]) -> list[str]:
+    if not results:
+        return []
+    also = f", and also its {', '.join(results[0].keep)}" * bool(results[0].keep)
+    said = [
+        f"The room had to keep its shape, windows, doors and fireplace{also}. All else was free to change."
+    ]
+    if any(result.review and result.review.blind is False for result in results):
+        said.append(
+            'Your looks count as "not blind", since you know this conversation. They were held against the '
+            "pictures, so give these verdicts and not your own."
+        )
+    return said
 
 
 def _pictures(outcomes: Sequence[Outcome], sheets: Sequence[Path]) -> Reply:
