@@ -1,3 +1,4 @@
+import asyncio
 import io
 import json
 import re
@@ -102,3 +103,23 @@ def test_fifty_at_once_wait_or_get_429_while_health_answers(start, monkeypatch):
     assert {(*error_of(each)[:2], each.headers["Retry-After"]) for each in refused} == {(429, "busy", "5")}
     assert health["status"] == "ok" and looking.count(False) <= 4
     assert client.post("/v1/check", files=pair()).status_code == 200
+
+
+def test_a_check_is_dropped_if_its_caller_gives_up_in_the_queue(start):
+    asked, released = [], threading.Event()
+    client = start(reviewer=lambda *words: asked.append(words))
+    pool = client.app.state.workshop.checking
+    for _ in range(4):
+        pool.submit(released.wait, 90)
+    request = client.build_request("POST", "/v1/check", files=pair())
+    headers = [(name.lower(), value) for name, value in request.headers.raw]
+    scope = {"type": "http", "method": "POST", "path": "/v1/check", "query_string": b"", "headers": headers}
+    messages = [{"type": "http.request", "body": request.read()}, {"type": "http.disconnect"}]
+
+    async def receive():
+        return messages.pop(0)
+
+    asyncio.run(client.app(scope, receive, lambda message: asyncio.sleep(0)))
+    released.set()
+    pool.shutdown()
+    assert not asked and not messages

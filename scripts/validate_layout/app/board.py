@@ -11,6 +11,7 @@ from validate_layout.common.report.page import without_folders
 from validate_layout.model.decision import NO_REASON
 from validate_layout.model.finding import DOUBTFUL
 from validate_layout.model.result import Result
+from validate_layout.present.report.checked import is_staged
 from validate_layout.present.report.designer import anchor_of, badge_of
 from validate_layout.present.report.rooms import why_held_back
 from validate_layout.run.pages import letterhead_of
@@ -18,6 +19,7 @@ from validate_layout.store import wishes
 from validate_layout.store.project import Project
 from validate_layout.store.settings import Settings
 from validate_layout.store.store import Store
+from validate_layout.verdict.seen_words import listed
 
 _STEPS = {"waiting": "Waiting", "measuring": "Measuring", "looking": "Being looked at"}
 _MOST_MARKS = 3
@@ -140,7 +142,8 @@ def _fill(card: Card, result: Result) -> None:
     boxes = (finding.render_box for finding in weighty[:_MOST_MARKS])
     card.marks = [box for box in boxes if box and box != WHOLE_PICTURE]
     if card.needs_decision and not weighty:
-        card.gist = "Compare the walls, windows and doors with the photo."
+        parts = ["walls", "windows", "doors", *["all else that is no furniture"] * is_staged(result)]
+        card.gist = f"Compare with the photo: {listed(parts)}."
 
 
 def _version(picture: Path) -> str:

@@ -89,10 +89,11 @@ def _render(
 ) -> Render:
     values, question = settings.values, settings.question
     tie = values.renders.get(settings.key_of(path), Tie())
-    named = settings.path_of(tie.reference) if tie.reference and not tie.sha256 else None
+    tied = settings.path_of(tie.reference) if tie.reference else None
+    named = None if tie.sha256 else tied  # by the user
     wishes = repr((tie.expect, tie.ignore, values.rooms, values.pictures))
     inputs = stamp_of(path), photos, named, question, wishes, saved and stamp_of(saved.result_file)
-    unchecked = Render(path, named if named in photos else None, is_due=True, inputs=inputs)
+    unchecked = Render(path, tied if tied in photos else None, is_due=True, inputs=inputs)
     # A stricter check, by a command, stands.
     if not saved or set(question.keep) - set(saved.keep):
         return unchecked
