@@ -94,3 +94,12 @@ def test_no_picture_of_an_offline_project_goes_to_the_host(host, project):
     (project / "validate-layout.json").write_text(json.dumps({"offline": True}))
     done = host("check_renders", photo=PHOTO, renders=[LOFT])
     assert "Done: " in done.text and '"offline": true' in done.text and not done.pictures
+
+
+def test_fix_pays_only_where_the_server_and_the_call_both_say_so(fal, host_with):
+    host = host_with(inpaint=True)
+    host("record_look", answer=host("check_renders", photo=PHOTO, renders=[LOFT]).window_gone())
+    assert "Draft: " in host("fix", render=LOFT).text and not fal.requests
+    painted = host("fix", render=LOFT, inpaint=True)
+    assert "loft_inpainted.png" in painted.text and "1 paid call" in painted.text
+    assert len(fal.submissions) == len(painted.pictures) == 1

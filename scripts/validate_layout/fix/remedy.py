@@ -64,4 +64,4 @@ def _draft(
     except NoDraft:
         if (undone := reverted(photo, render, alignment, places, surroundings)) is None:
             raise
-        return *undone, " That patch is copied from the photo, so all else that was new in it is gone."
+        return *undone, " That patch is copied from the photo, so all else that was new there is gone."
