@@ -97,6 +97,11 @@ def test_a_true_answer_is_believed_in_a_dark_room_too(light):
     assert record(new_case("restyled", light)).overall == "PASS"
 
 
+def test_a_doorway_that_frames_the_whole_picture_is_no_reason_to_refuse():
+    elements = [in_both("opening", "doorway in front", sides(1, 0, 100, 100)), LEFT_WINDOW, *THE_REST]
+    assert record(new_case("restyled"), elements=elements).overall == "PASS"
+
+
 def test_a_true_answer_about_a_bare_room_is_believed():
     bare = np.full((400, 600, 3), 200, np.uint8)
     bare[:300, 240:] = 188

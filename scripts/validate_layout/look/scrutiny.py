@@ -39,6 +39,10 @@ def check_form(answer: Answer) -> None:
     for element in answer.elements:
         if fault := _fault_of(element):
             raise InputError(f'"{element.name[:60]}" {fault}')
+    # One such box may be a doorway that the camera stands in, or stand for another room altogether.
+    is_another_room = any((e.kind, e.state) == ("wall", "replaced") for e in answer.elements)
+    if all(area(sides.box) > 0.95 for sides in boxes) and not is_another_room:
+        raise InputError("each element has the whole picture as its box")
     if answer.shell == "same" and not any(e.state == "both" for e in answer.elements):
         raise InputError("it calls the shells the same, but lists nothing that both pictures show")
 
@@ -69,10 +73,10 @@ def checked_support(answer: Answer, edges: dict[str, Edges]) -> float:
     """
     by_picture = ([rank for e in answer.elements for rank in _ranks(e, label, edges)] for label in edges)
     supports = [fmean([*ranks, *[BY_CHANCE] * DOUBTING_SIDES]) for ranks in by_picture if ranks]
-    support = min(supports, default=BY_CHANCE)
-    if answer.shell == "same" and support <= BY_CHANCE:
-        raise InputError("its boxes do not lie on edges that both pictures have; read each off the rulers")
-    return round(support, 3)
+    # Boxes that fit one picture may be honest, if the other is busy. That is for a second look to tell.
+    if answer.shell == "same" and max(supports, default=BY_CHANCE) <= BY_CHANCE:
+        raise InputError("its boxes do not lie on edges that the pictures have; read each off the rulers")
+    return round(min(supports, default=BY_CHANCE), 3)
 
 
 def is_one_sided(element: ListedElement, edges: dict[str, Edges]) -> bool:
@@ -100,8 +104,6 @@ def _fault_of(element: ListedElement) -> str | None:
         is_a_line = element.kind in ("corner", *_SURFACES)
         if min(_marks(sides)) < -OVERHANG or (max if is_a_line else min)(right - left, bottom - top) <= 0:
             return f"has an empty box in {label}; give its box there, or null"
-        if area(sides.box) > 0.95 and (element.kind not in _SURFACES or element.state == "both"):
-            return f"has the whole picture as its box in {label}"
     what, _, label = element.state.rpartition(" in ")
     needed = {"only": label, "hidden": "B" if label == "A" else "A"}.get(
         what, "AB" * (element.state == "both")
