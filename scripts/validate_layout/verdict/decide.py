@@ -146,7 +146,9 @@ def _by_looks(measured: Result, examined: Examined) -> Result:
         date=lead.date,
         by=lead.by,
         verdict=_verdict_of(seen),
-        reason=f"{second.reason} That was a second look. The first said: {lead.reason}" if second else lead.reason,
+        reason=f"{second.reason} That was a second look. The first said: {lead.reason}"
+        if second
+        else lead.reason,
         model=lead.model,
         blind=False if second and second.blind is False else lead.blind,
         fixtures_moved=tuple(c.what for c in lead.changes if (c.aspect, c.change) == ("fixtures", "moved")),
