@@ -25,6 +25,7 @@ from validate_layout.store.store import Store
 
 PROMPT = resources.files("validate_layout.look").joinpath("prompt.md").read_text("utf-8")
 EXAMPLE = {**parse_answer(PROMPT[PROMPT.index("```json") :]), "shell": "same"}
+GUESSED = in_both("door", "door", sides(44, 3, 56, 12))
 WHOLE = sides(0, 0, 100, 100)
 
 
@@ -81,7 +82,11 @@ def with_window(**changes):
             {"elements": [{**LEFT_WINDOW, "state": "hidden in B", "B": None}]},
             "nothing that both pictures show",
         ),
-        ({"elements": [in_both("door", "door", sides(44, 3, 56, 12))]}, "do not lie on edges"),
+        ({"elements": [GUESSED]}, "do not lie on edges"),
+        (
+            {"elements": [{**GUESSED, "state": "only in A", "B": None}], "shell": "different"},
+            "do not lie on edges",
+        ),
         ({"packet": "0badf00d"}, "answers packet 0badf00d"),
     ],
 )

@@ -74,7 +74,8 @@ def checked_support(answer: Answer, edges: dict[str, Edges]) -> float:
     by_picture = ([rank for e in answer.elements for rank in _ranks(e, label, edges)] for label in edges)
     supports = [fmean([*ranks, *[BY_CHANCE] * DOUBTING_SIDES]) for ranks in by_picture if ranks]
     # Boxes that fit one picture may be honest, if the other is busy. That is for a second look to tell.
-    if answer.shell == "same" and max(supports, default=BY_CHANCE) <= BY_CHANCE:
+    # Another room altogether needs no box that can be tested.
+    if (supports or answer.shell == "same") and max(supports, default=BY_CHANCE) <= BY_CHANCE:
         raise InputError("its boxes do not lie on edges that the pictures have; read each off the rulers")
     return round(min(supports, default=BY_CHANCE), 3)
 
