@@ -225,3 +225,12 @@ def test_prevent_asks_for_the_change_and_leaves_its_element_free(command, seen):
     assert f"Make the {NAME} clearly larger" in told and told.count(NAME) == 1
     mask = np.asarray(Image.open(seen / "references/masks/diff_lounge_protect.png"))
     assert (mask[120, 50], mask[120, 220]) == (255, 0)
+
+
+def test_a_request_written_into_our_own_entry_follows_a_renamed_render(seen, verdicts):
+    settings = settings_of(seen)
+    settings["renders"]["renders/japandi.png"]["expect"] = [GONE]
+    (seen / "validate-layout.json").write_text(json.dumps(settings))
+    assert verdicts("--project", seen)["japandi"] == "FAIL"
+    (seen / "renders/japandi.png").rename(seen / "renders/final.png")
+    assert verdicts("--project", seen)["final"] == "FAIL"

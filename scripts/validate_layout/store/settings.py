@@ -37,6 +37,9 @@ class Tie(Wished):
     assumed: bool = False  # taken for want of a better one, and put to the test again
 
 
+_USERS_KEYS = ("heading", "caption", *Wished.__struct_fields__)  # of a Tie, which we can't make again
+
+
 class RoomSettings(Wished):
     heading: str | None = None
 
@@ -138,7 +141,7 @@ class Settings:
                         lost += [] if found or is_ours else [entry["reference"]]
                         followed += [found] if found else []
                         entry["reference"] = found or entry["reference"]
-                    is_followed = not is_ours or "caption" in entry or "heading" in entry
+                    is_followed = not is_ours or any(name in entry for name in _USERS_KEYS)
                     found = finder.key_for(key) if is_followed else key
                     if found is None and (table == "rooms" or key not in self.values.hashes):
                         lost.append(key)
