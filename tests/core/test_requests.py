@@ -245,3 +245,11 @@ def test_a_request_is_checked_even_in_an_ignored_region():
 def test_a_request_that_means_nothing_is_refused(expect):
     with pytest.raises(InputError):
         requests_of(expect)
+
+
+@pytest.mark.parametrize("other", ["back window: moved", "right window: added"])
+def test_one_new_window_does_not_grant_two_requests(other):
+    new = element("window on the right wall", "window", (0.87, 0.2, 0.98, 0.6), "only in render")
+    back = element(BACK.name, "window", BACK.box, "only in reference" if "moved" in other else "both")
+    seen = changed(window("only in reference"), back, new)
+    assert judged(["left window: moved", other], seen).overall == "FAIL"

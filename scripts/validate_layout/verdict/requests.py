@@ -72,7 +72,7 @@ class Requests:
             may_be = [e for e in alike if self._outcome(request.change, self._seen(e)) != "request_missed"]
             return _unclear(request, fitting.could_be(request.name, alike), may_be)
         sighting = self._seen(alike[0])
-        if heir := self._heir(request, sighting):
+        if (heir := self._heir(request, sighting)) and not self._is_claimed(heir, request, others):
             whole = replace(sighting.element, render_box=heir.render_box)
             held = self._verdict(request, Sighting(whole, request.change, True, True), "as_requested")
             return Held(request, held.finding, (sighting.element, heir))
@@ -132,6 +132,20 @@ class Requests:
             and self._seen(new).said == "added"
         ]
         return heirs[0] if len(heirs) == 1 else None
+
+    def _is_claimed(self, heir: Element, request: Request, others: Sequence[Request]) -> bool:
+        """What has moved can't also be the one that was to be added, or stand for a second element."""
+        own = fitting.fitting(request.name, self._old)
+        return request.change == "moved" and any(
+            heir in fitting.fitting(other.name, self._new)
+            if other.change == "added"
+            else any(
+                self._heir(other, self._seen(old)) == heir
+                for old in fitting.fitting(other.name, self._old)
+                if old not in own
+            )
+            for other in others
+        )
 
     def _outcome(self, change: str, sighting: Sighting, others: frozenset[str] = frozenset()) -> Outcome:
         """`others` were asked of the same element. Boxes alone neither grant a request nor fail it."""
