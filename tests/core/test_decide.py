@@ -315,3 +315,17 @@ RECORDS = [
 def test_the_order_of_looks_and_decisions_changes_nothing(orders, layout, asked):
     one, other = (verdict(measurement(layout), *records, **asked) for records in orders)
     assert one == other
+
+
+def test_one_looks_note_on_an_element_does_not_silence_anothers_doubt_about_it():
+    recess = element("recess", "recess", (0.35, 0.2, 0.45, 0.6), "replaced")
+    first = look(window("hidden in render"), recess)
+    other = look(window("only in reference"), element("recess", "recess", recess.box))
+    result = verdict(measurement(), first, other)
+    assert {place.name for place in result.disputed} == {recess.name, window().name}
+
+
+def test_two_looks_that_doubt_a_finish_at_two_places_have_both_looked_at_again():
+    places = (BOX, (0.5, 0.8, 0.9, 1.0))
+    looks = [look(changes=(AspectChange("floor", "new boards", box, untouched=True),)) for box in places]
+    assert len(verdict(measurement(), *looks, keep=["floor"]).disputed) == 2

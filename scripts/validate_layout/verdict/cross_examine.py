@@ -87,13 +87,24 @@ def _merged(by_look: Sequence[tuple[Look, list[Finding]]], question: Question) -
     has_rival = any(_gravest(found) < DAMNING and not question.beyond(look.scope) for look, found in sure)
     merged: list[Finding] = []
     for _, found in by_look:
-        earlier = {(f.name, f.element, f.kind == "blocked") for f in merged}
+        earlier = list(merged)
         for finding in found:
-            is_new = (finding.name, finding.element, finding.kind == "blocked") not in earlier
-            if is_new and not (sure and finding.kind == "unsure"):
-                is_contested = has_rival and finding.severity >= DAMNING
-                merged.append(disputed(finding, "two_looks") if is_contested else finding)
+            if has_rival and finding.severity >= DAMNING:
+                finding = disputed(finding, "two_looks")
+            told = [other for other in earlier if _subject(other) == _subject(finding)]
+            if not any(_covers(other, finding) for other in told) and not (sure and finding.kind == "unsure"):
+                merged = [*(other for other in merged if other not in told or not other.name), finding]
     return merged
+
+
+def _subject(finding: Finding) -> tuple[str | None, str | None, bool]:
+    return finding.name, finding.element, finding.kind == "blocked"
+
+
+def _covers(told: Finding, other: Finding) -> bool:
+    """Whether `other`, of the same subject, adds nothing. A second look at one place clears no other."""
+    is_elsewhere = told.doubt and told.name is None and overlap(told.box, other.box) < SAME_PLACE
+    return told.severity >= other.severity and not (is_elsewhere and other.doubt)
 
 
 def _unaccounted(measured: Sequence[Finding], seen_findings: Sequence[Finding]) -> list[Finding]:
