@@ -325,6 +325,19 @@ def test_one_looks_note_on_an_element_does_not_silence_anothers_doubt_about_it()
     assert {place.name for place in result.disputed} == {recess.name, window().name}
 
 
+def test_words_that_may_mean_the_photos_window_do_not_excuse_an_invented_one():
+    own = element("large window", "window", BOX)
+    new = element("small window on the left wall", "window", (0.32, 0.2, 0.4, 0.4), "only in render")
+
+    def ignoring(name):
+        question = replace(question_of(), ignore_names=(name,))
+        return decide(measurement(), [look(own, new, shell="different")], [], question)
+
+    assert ignoring("left window").overall == "FAIL"
+    assert "could be" in ignoring("left window").warnings[0]
+    assert [ignoring(name).overall for name in (new.name, "small window")] == ["PASS", "PASS"]
+
+
 def test_two_looks_that_doubt_a_finish_at_two_places_have_both_looked_at_again():
     places = (BOX, (0.5, 0.8, 0.9, 1.0))
     looks = [look(changes=(AspectChange("floor", "new boards", box, untouched=True),)) for box in places]

@@ -59,10 +59,14 @@ def possibly_meant(name: str, elements: Iterable[Element]) -> list[Element]:
 
 def box_named(name: str, known: Sequence[Element]) -> Box | None:
     """With a margin for the frame. Raises InputError where the words fit several names."""
-    if len(alike := fitting(name, {element.name: element for element in reversed(known)}.values())) > 1:
-        raise InputError(could_be(name, alike))
-    if not alike:
+    elements = {element.name: element for element in reversed(known)}.values()
+    if not (alike := fitting(name, elements)):
         return None
+    # What a render invented must not be excused by words that were meant for a part of the photo.
+    if alike[0].state == "only in render" and words_of(alike[0].name) != words_of(name):
+        alike = possibly_meant(name, (e for e in elements if e in alike or e.state != "only in render"))
+    if len(alike) > 1:
+        raise InputError(could_be(name, alike))
     left, top, right, bottom = (round(side, 3) for side in with_margin(alike[0].box, FRAME))
     return left, top, right, bottom
 
