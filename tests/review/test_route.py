@@ -2,10 +2,13 @@
 
 import json
 import re
+import shlex
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
@@ -45,6 +48,20 @@ def test_a_burst_takes_three_commands_tells_what_is_new_and_notes_each_verdict_o
         assert "/packets/" not in printed[-1] and "next prompt" in printed[-1]
         old += names
         assert re.findall(r"### Layout Validation — (\w+)", (project / "notes.md").read_text("utf-8")) == old
+
+
+@pytest.mark.parametrize("form", ["loose", "project", "project with --out"])
+def test_the_printed_command_records_the_answers_from_any_folder(command, tmp_path, form):
+    project = tmp_path / ("Anna's pictures" if form == "loose" else "projects/Anna's flat")
+    photo = studio.copy_sample("room", project / "references/lounge.jpg")
+    render = studio.copy_sample("restyled", project / "renders/japandi (1).png")
+    words = [photo, render] if form == "loose" else ["--project", project, *["--out=o"] * ("--out" in form)]
+    printed = command(*words, "--packets", "--no-images", "--jobs", 1).out
+    folder = Path(re.search("(?m)^Packet: (.*)", printed)[1])
+    studio.answered({"prompt": folder / "prompt.md", "answer": folder / "answer.json"})
+    line = re.search("(?m)^.* record (?!them).*", printed)[0]
+    done = subprocess.run(shlex.split(line), cwd=render.parent, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0 and done.stdout.startswith("PASS    japandi (1).png")
 
 
 QUESTIONS = st.sampled_from(

@@ -96,6 +96,13 @@ def install_command(extra: str | None = None) -> str:
     return f'your install command again, with "{wanted} @ git+REPOSITORY"'
 
 
+def command_line(name: str, *words: str | Path) -> str:
+    """As this user can type it: a clone has scripts, and no `validate-layout` on the PATH."""
+    if SETUP_SCRIPT.exists():
+        return shell_words(sys.executable, SETUP_SCRIPT.with_name(f"{name}.py"), *words)
+    return shell_words("validate-layout", name, *words)
+
+
 def advice(error: ImportError) -> str:
     module = (error.name or getattr(error.__cause__, "name", None) or "").partition(".")[0]
     for extra, modules in EXTRAS.items():

@@ -12,9 +12,9 @@ from validate_layout.common.tables import write_table
 from validate_layout.model.result import Result, Unusable
 from validate_layout.present import ranking, summary
 from validate_layout.present.groups import Groups
-from validate_layout.present.words import short_path
+from validate_layout.present.words import label_of, short_path
 from validate_layout.run.export import case_of, note_error, noted
-from validate_layout.run.handouts import Handout, hand_out, tasks_for
+from validate_layout.run.handouts import Handout, hand_out, instructions_for
 from validate_layout.run.saved import current_results
 from validate_layout.run.work import Outcome
 from validate_layout.store.notes import NotesFile
@@ -75,7 +75,7 @@ class Delivery:
             self._say(f"Report: {console.printable(str(self._report))}")
         all_copied = self._write_copies(self._disclose) if self._disclose else True
         if self._handouts:  # last, since whatever followed might be passed on to the reviewer too
-            self._say(f"\n{tasks_for(self._handouts)}")
+            self._say(f"\n{instructions_for(self._handouts, self._project)}")
         if self._problem:
             raise self._problem
         return console.exit_status(self._tally.verdicts) if all_copied else console.EXIT_ERROR
@@ -107,6 +107,8 @@ class Delivery:
             if is_told:
                 self._news[result.render] = result.reference
             for warning in result.warnings if is_told or self._as_json else result.depth_warnings:
+                if warning == result.reopened:
+                    warning = f"{label_of(result)}: {warning}"
                 if warning not in self._warned:
                     self._warned.add(warning)
                     console.warn(warning)

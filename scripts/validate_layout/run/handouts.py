@@ -8,10 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from validate_layout.case import Case
+from validate_layout.common.console import printable
+from validate_layout.common.dependencies import command_line
 from validate_layout.model.packet_key import Key
 from validate_layout.model.result import Result
 from validate_layout.run.work import Pair
 from validate_layout.store import packets, released
+from validate_layout.store.project import Project
 from validate_layout.store.store import Store
 
 MOST_PACKETS_A_TASK = 8  # a reviewer's attention wanes over a long list
@@ -67,7 +70,19 @@ def waiting_keys(store: Store, result_folders: Iterable[Path]) -> list[Key]:
     return store.waiting_keys()
 
 
-def tasks_for(handouts: Sequence[Handout]) -> str:
+def instructions_for(handouts: Sequence[Handout], project: Project | None) -> str:
+    """The tasks come last, since whatever followed might be passed on to the reviewer too."""
+    results = list(dict.fromkeys(Path(handout.result.result_file or "") for handout in handouts))
+    which: Sequence[str | Path] = results
+    if project and all(result.is_relative_to(project.folder) for result in results):
+        which = ["--project", project.folder]
+    return (
+        "When the answers are saved, record them with this. Add --not-blind if you answered yourself.\n"
+        f"{printable(command_line('review', 'record', *which))}\n\n{_tasks_for(handouts)}"
+    )
+
+
+def _tasks_for(handouts: Sequence[Handout]) -> str:
     """All that an agent is to pass on. First looks go room by room, since one prompt serves them all."""
     groups: dict[object, list[Handout]] = defaultdict(list)
     for handout in {handout.key.id: handout for handout in handouts}.values():

@@ -13,7 +13,7 @@ from validate_layout.present import ranking, summary
 from validate_layout.present.words import label_of, short_path
 from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
-from validate_layout.run.handouts import Handout, hand_out, tasks_for
+from validate_layout.run.handouts import Handout, hand_out, instructions_for
 from validate_layout.run.recording import Recording
 from validate_layout.run.saved import changed_picture, current, derived, reopened, saved_beside, saved_results
 from validate_layout.store.exports import load_result
@@ -42,7 +42,7 @@ class ReviewSteps:
         for handout in {handout.key.id: handout for handout in handouts}.values() if self._as_json else ():
             console.emit(handout.to_dict())
         if handouts and not self._as_json:
-            print(tasks_for(handouts))
+            print(instructions_for(handouts, self._project))
         return console.EXIT_ERROR if self._has_errors else console.EXIT_OK
 
     def record(self, named: Sequence[Path], texts: Mapping[str, str], *, blind: bool) -> int:
@@ -129,7 +129,7 @@ class ReviewSteps:
                     handouts.append(hand_out(*reopened(result, self._project), result))
         for result in results:
             if result.reopened:
-                console.warn(result.reopened)
+                console.warn(f"{label_of(result)}: {result.reopened}")
             if self._as_json:
                 console.emit(result.to_dict())
             else:
@@ -153,7 +153,7 @@ class ReviewSteps:
         for notes in dict.fromkeys(r.notes for r in results if r.notes and r.render in settled):
             print(console.printable(f"Noted in: {short_path(notes)}"))
         if handouts:  # last, since whatever followed might be passed on to the reviewer too
-            print(f"\nThese need another look. Then record again.\n{tasks_for(handouts)}")
+            print(f"\nThese need another look.\n{instructions_for(handouts, self._project)}")
 
     def _with_copies(self, done: Sequence[Result]) -> list[Result]:
         """A look or a decision holds for every copy of its render, so their files and entries change too."""
