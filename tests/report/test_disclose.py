@@ -141,3 +141,28 @@ def test_no_file_of_the_users_is_replaced_or_removed(validate):
     assert run.status == 2 and "no copy of ours" in run.err
     assert [path.read_bytes() for path in Path("out").iterdir()] == [b"theirs"] * 2
     assert "--disclose takes a folder" in validate("--disclose", theirs[0]).err
+
+
+@pytest.mark.parametrize(
+    "allowed", [("--expect", "window on the left wall: removed"), ("--ignore", "0,0.1,0.35,0.75")]
+)
+def test_a_change_that_a_redesign_allowed_reaches_no_buyer_until_it_is_accepted(
+    command, validate, project, allowed
+):
+    assert validate("loft", *allowed, "--json").result["overall"] == "PASS"
+    run = validate("--disclose", "out", "--report", "buyers.html", "--client")
+    assert copies() == ["japandi"]
+    assert "copy of loft, since it changes the property" in run.err and "left out loft" in run.err
+    command("review", "decide", "--project", project, "loft", "pass", "--reason", "It is bricked up now.")
+    validate("--disclose", "out")
+    assert copies() == ["japandi", "loft"]
+
+
+def test_a_pass_that_does_not_cover_a_listing_is_named(command, validate, project):
+    validate()
+    for name in ("japandi", "loft"):
+        studio.copy_sample("restyled", project / f"renders/new_{name}.png", (450 + len(name), 304))
+    validate()
+    command("review", "decide", "--project", project, "pass", "--reason", "Fine.")
+    told = validate("--disclose", "out").err
+    assert "new_japandi: The user's PASS" in told and "new_loft: The user's PASS" in told

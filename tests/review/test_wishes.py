@@ -113,6 +113,8 @@ def test_clearer_words_take_the_place_of_those_that_turned_out_to_fit_two_elemen
 def test_the_pages_the_notes_and_the_table_tell_what_was_asked(command, seen, tmp_path):
     command("--project", seen, "--no-images", "--expect", GONE, "--report", "mine.html", "--csv", "all.csv")
     command("--project", seen, "--no-images", "--report", "hers.html", "--client")
+    command("--project", seen, "--no-images", "--profile", "listing")
+    command("review", "decide", "--project", seen, "loft", "pass", "--reason", "The page says so.")
     command("--project", seen, "--no-images", "--report", "ad.html", "--client", "--profile", "listing")
     mine, hers, ad, table = (
         (tmp_path / name).read_text("utf-8") for name in ("mine.html", "hers.html", "ad.html", "all.csv")

@@ -70,7 +70,7 @@ def checked(result: Result, studio: str = "") -> Checked:
         someone = "the advertiser" if is_staged(result) else "your designer"
         sentences.append(f"Approved by {(studio or someone).rstrip('.')}.")
     elif result.expect:
-        badge, tone = ("Layout altered", "doubt") if is_staged(result) else ("Changed as asked", "good")
+        badge, tone = "Changed as asked", "good"
     elif result.looked:
         badge, tone = "Layout kept", "good"
     else:

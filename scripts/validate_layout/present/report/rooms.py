@@ -8,8 +8,11 @@ from pathlib import Path
 from validate_layout.common.files import natural_key
 from validate_layout.model.result import Result
 from validate_layout.present.ranking import rank_key
+from validate_layout.present.report.checked import is_staged
 from validate_layout.present.report.disclosure import Label
 from validate_layout.present.report.headings import as_words
+
+_CHANGED = ("only in reference", "only in render", "replaced")
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,21 @@ def why_held_back(result: Result) -> str | None:
         return "you rejected it" if result.is_decided else "it failed"
     if result.unedited:
         return "it is only the photo again"
+    if _is_altered_listing(result):
+        return "it changes the property, which a listing may do only if you accept it"
     if result.overall == "PASS":
         return None
     return "its check is not settled" if result.looked else "nobody has looked at it"
+
+
+def _is_altered_listing(result: Result) -> bool:
+    """A project remembers what was asked or allowed for a redesign. A buyer would take it as real."""
+    if result.overall != "PASS" or result.is_decided or not is_staged(result):
+        return False
+    is_changed = (
+        element.state in _CHANGED or element.seems for element in result.elements if element.ignored
+    )
+    return bool(result.expect) or any(is_changed)
 
 
 def how_to_settle(results: Iterable[Result]) -> list[str]:
