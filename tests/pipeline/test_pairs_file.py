@@ -83,3 +83,17 @@ def test_a_no_break_space_finds_the_file_with_a_plain_one(tmp_path):
     (tmp_path / "a 1.png").touch()
     (tmp_path / "pairs.csv").write_text("reference,render\nr.png,a\u00a01.png\n", "utf-8")
     assert read_pairs(tmp_path / "pairs.csv", None)[0].render == tmp_path / "a 1.png"
+
+
+def test_a_request_is_never_taken_for_a_tag_nor_a_bare_box_for_a_path(tmp_path):
+    rows = [
+        "reference,render,Expected change,ignore",
+        "r,a,skylight: added,",
+        "r,b,PASS,",
+        "r,c,,0.1,0.2,0.35,0.6",
+    ]
+    (tmp_path / "pairs.csv").write_text("\n".join(rows))
+    request, tag, box = read_pairs(tmp_path / "pairs.csv", None)
+    assert "line 2: the column expected_change holds a request; name it expect" in request.error
+    assert tag.tags == {"expected_change": "PASS"}
+    assert "put a box" in box.error

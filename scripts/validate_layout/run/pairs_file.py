@@ -5,6 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,10 @@ def _csv_records(path: Path, text: str) -> Iterator[_Record]:
         if any("\n" in row.cells.get(name, "") for name in _REQUIRED):
             yield row.line, "a quotation mark is not closed, so the rows after it were not read"
         elif row.surplus:
-            yield row.line, "more cells than the header has; put a path with a comma in quotation marks"
+            yield (
+                row.line,
+                "more cells than the header has; put a box, or a path with a comma, in quotation marks",
+            )
         else:
             yield row.line, row.cells
 
@@ -112,6 +116,10 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
         expect, ignore = requests_of(record.get("expect")), regions_in(record.get("ignore"), folder)
     except InputError as error:
         return Unusable(name, f"{where}: {error}", reference, render)
+    if column := next((each for each in record if _is_meant_as_expect(each, record[each])), None):
+        return Unusable(
+            name, f"{where}: the column {column} holds a request; name it expect", reference, render
+        )
     return Pair(
         name,
         reference,
@@ -123,6 +131,13 @@ def _pair(source: Path, line: int, record: Mapping[str, Any] | str, out: Path | 
         ignore=ignore,
         tags=_tags(record),
     )
+
+
+def _is_meant_as_expect(column: str, cell: Any) -> bool:
+    """As a tag it would go unchecked, and a render without the change would pass."""
+    with suppress(InputError):
+        return column != "expect" and column.startswith("expect") and bool(requests_of(cell))
+    return False
 
 
 def _tags(record: Mapping[str, Any]) -> dict[str, str]:
