@@ -180,7 +180,7 @@ addEventListener("keydown", (event) => {
 saveButton?.addEventListener("click", () => {
   const name = saveFile();
   tell(
-    `Your browser is saving ${name}, most likely to Downloads. To record it, give that file to your agent, or run this in its folder:`,
+    `Your browser is saving ${name}, most likely to Downloads. To record it, give that file to your agent, or run this in its folder. In a clone, scripts/review.py stands for the first two words.`,
     `validate-layout review decide --from ${name}`,
   );
   refresh();
