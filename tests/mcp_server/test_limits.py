@@ -103,3 +103,12 @@ def test_fix_pays_only_where_the_server_and_the_call_both_say_so(fal, host_with)
     painted = host("fix", render=LOFT, inpaint=True)
     assert "loft_inpainted.png" in painted.text and "1 paid call" in painted.text
     assert len(fal.submissions) == len(painted.pictures) == 1
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_nor_does_an_offline_projects_contact_sheet_that_lies_elsewhere(host, project, offline):
+    settings = {"offline": offline, "diff_folder": "../../checks"}
+    (project / "validate-layout.json").write_text(json.dumps(settings))
+    copy_sample("room", project / "references/study.png")
+    done = host("check_renders", **FLAT, renders=["japandi"])
+    assert "contact sheet" in done.text and len(done.pictures) == (not offline)

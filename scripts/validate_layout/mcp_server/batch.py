@@ -19,7 +19,7 @@ from validate_layout.run.batch import validate_pairs
 from validate_layout.run.export import again, case_of, note_error, noted
 from validate_layout.run.work import Options, Outcome, Pair
 from validate_layout.store.notes import NotesFile
-from validate_layout.store.project import require_online
+from validate_layout.store.project import Project, require_online
 
 MOST_REFUSALS = 2  # of one packet; more tries would let a model that sees nothing guess its way through
 
@@ -46,6 +46,10 @@ class Batch:
             self._pairs, Options("findings"), allowed.depth(), jobs=1
         )
         self._measured: deque[Outcome] = deque()
+
+    @property
+    def project(self) -> Project | None:
+        return self._allowed.root.project(self.asked.project) if self.asked.project else None
 
     @property
     def total(self) -> int:
@@ -91,7 +95,7 @@ class Batch:
     def verdicts(self) -> list[Outcome]:
         """Derived once more: a batch may have lain for hours, and a picture or a decision has changed."""
         outcomes = [_or_error(each, attempt(again, each)) if _is_judged(each) else each for each in self.done]
-        project = self._allowed.root.project(self.asked.project) if self.asked.project else None
+        project = self.project
         for result in (outcome.result for outcome in outcomes):
             if project and project.is_writable and isinstance(result, Unusable):
                 note_error(result, NotesFile(project.notes))

@@ -105,7 +105,7 @@ class Checks:
         self._open.remove(batch)
         paid = self._allowed.account.summary().splitlines()
         remarks = [*(f"Since the server started: {line}" for line in paid), *batch.remarks]
-        text, *pictures = words.verdicts(batch.verdicts(), remarks)
+        text, *pictures = words.verdicts(batch.verdicts(), remarks, batch.project)
         return [f"{lead}{text}", *pictures]
 
     def _advance(self, batch: Batch, until: float) -> None:

@@ -21,7 +21,7 @@ from validate_layout.present import ranking, summary
 from validate_layout.present.words import label_of, short_path
 from validate_layout.run.work import Outcome
 from validate_layout.store.file_names import is_ours
-from validate_layout.store.project import require_online
+from validate_layout.store.project import Project, require_online
 from validate_layout.store.root import Root
 from validate_layout.verdict.advice import HOW_TO_GET_A_LOOK
 
@@ -76,7 +76,9 @@ def packet(shown: Packet, place: str, *, with_prompt: bool, lead: str = "") -> R
     return [*reply, f"{shown.prompt if with_prompt else same_rules}\n{how}"]
 
 
-def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
+def verdicts(
+    outcomes: Sequence[Outcome], remarks: Sequence[str] = (), project: Project | None = None
+) -> Reply:
     outcomes = sorted(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.result.overall))
     told = [outcome.told for outcome in outcomes]
     results = [each for each in told if isinstance(each, Result)]
@@ -98,7 +100,7 @@ def verdicts(outcomes: Sequence[Outcome], remarks: Sequence[str] = ()) -> Reply:
         "with `project`, that `photo` and its `renders`." * bool(sheets),
         " ".join(["Tell the user in plain words.", *(_NEXT[each] for each in _NEXT if counts[each])]),
     ]
-    return ["\n\n".join(filter(None, parts)), *_pictures(outcomes, list(sheets))]
+    return ["\n\n".join(filter(None, parts)), *_pictures(outcomes, list(sheets), project)]
 
 
 def for_a_model(text: str) -> str:
@@ -127,11 +129,13 @@ def _what_was_checked(results: Sequence[Result]) -> list[str]:
     return said
 
 
-def _pictures(outcomes: Sequence[Outcome], sheets: Sequence[Path]) -> Reply:
+def _pictures(outcomes: Sequence[Outcome], sheets: Sequence[Path], project: Project | None) -> Reply:
     files = {}
     for sheet in sheets:
+        # It may lie outside the project whose pictures it shows.
+        unplaced = (Path(each.result.render or sheet) for each in outcomes if each.pair is None)
         with suppress(InputError):
-            require_online(None, [sheet])
+            require_online(project, [sheet, *unplaced, *(project.references() if project else ())])
             files["The contact sheet:"] = str(sheet)
     for outcome in outcomes:
         result = outcome.result
