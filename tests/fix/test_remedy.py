@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image, ImageDraw
 
+from tests.paths import SAMPLES
 from validate_layout import Finding
 from validate_layout.fix import remedy as remedies
 from validate_layout.fix.limits import past_limits
@@ -265,3 +266,11 @@ def test_a_listings_floor_gets_a_mask_and_a_prompt():
     assert remedy.mask[320:].all() and not remedy.mask[:300].any()
     assert "(pale oak)" in remedy.prompt and "carpet" not in remedy.prompt
     assert remedy.draft is None and remedy.route == "inpaint"
+
+
+def test_a_draft_that_would_be_only_the_photo_again_is_not_offered():
+    with Image.open(SAMPLES / "room.jpg") as image:  # flat walls have too little to be lined up by
+        real = np.asarray(image.resize(SIZE))
+    remedy = remedy_for(judged(seen("recess", None, DOOR)), real, painted(real, DOOR))
+    assert (remedy.route, remedy.draft, remedy.mask) == ("render again", None, None)
+    assert "only the photo" in remedy.advice

@@ -13,11 +13,15 @@ from validate_layout.fix.limits import past_limits
 from validate_layout.fix.places import Place, mask_over
 from validate_layout.fix.prompts import edit_prompt, fill_prompt
 from validate_layout.fix.route import places_to_mend, without_mending
+from validate_layout.measure.layout import measure_layout
+from validate_layout.measure.study import study
 from validate_layout.model.frames import trusted_alignment
 from validate_layout.model.measurement import Matrix
 from validate_layout.model.remedy import Remedy
 from validate_layout.model.result import Result
 from validate_layout.verdict.cause import MARGIN
+
+ONLY_THE_FAULT = "No mask and no draft. Render again: without its fault, this render is only the photo."
 
 
 def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
@@ -35,6 +39,8 @@ def remedy_for(result: Result, photo: Pixels, render: Pixels) -> Remedy:
         draft, touched, remark = _draft(photo, render, alignment, places, surroundings)
         mask |= mask_over(touched, size, MARGIN / 2)  # a measured box may cut the element short
         draft = np.where(spared[..., None], render, draft)
+        if measure_layout(study(photo), study(draft)).unedited:  # it would pass, and be of no use
+            return Remedy("render again", ONLY_THE_FAULT, result.prompt_hint)
         words = f"Look at the draft. If it won't do, inpaint {how}.{remark}"
         remedy = Remedy("draft", words, draft=Image.fromarray(draft))
     except NoDraft as reason:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from validate_layout.common import files
@@ -50,11 +49,6 @@ def fix(allowed: Allowed, render: str, project: str, inpaint: bool, seed: int) -
         allowed.account.expect(FAL)
     fixed = fixing.fix(Path(saved.result_file or ""), None, allowed.account if inpaint else None, seed)
     new = fixed.inpainted or fixed.draft
-    if new and new.unedited:  # it would pass, and be of no use
-        name = short_path(new.render or "")
-        advice = f"Render again. Without the fault, it is only the photo: {name} needs no check."
-        fixed = replace(fixed, draft=None, inpainted=None, remedy=replace(fixed.remedy, advice=advice))
-        new = None
     lines = [described(fixed), *(f"warning: {printable(warning)}" for warning in fixed.remedy.warnings)]
     lines += [f"error: {printable(describe(fixed.problem))}"] if fixed.problem else []
     lines += [f"Since the server started: {allowed.account.summary()}"] * inpaint
