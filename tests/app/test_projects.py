@@ -146,3 +146,16 @@ def test_a_key_alone_fetches_no_depth(start, project, fal):
     studio.copy_sample("window_gone", project / "renders/new.png")
     settled(client)
     assert fal.requests and "go to fal.ai" in client.get("/projects/Smith flat").text
+
+
+def test_a_listing_that_is_changed_as_asked_waits_for_her(start, project, command):
+    asked = ("--project", project, "loft")
+    command(*asked, "--no-images", "--expect", "window on the left wall: removed")
+    packet = command("review", "packet", *asked, "--json").result
+    studio.answered(packet, **studio.window_only_in(studio.photo_label(packet)))
+    command("review", "record", "--project", project)
+    client = start()
+    assert settled(client)["loft.png"]["may_be_sent"]
+    client.patch(FLAT, json={"profile": "listing"})
+    card = settled(client)["loft.png"]
+    assert card["needs_decision"] and not card["may_be_sent"] and "changes the property" in card["gist"]

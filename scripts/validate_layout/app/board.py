@@ -13,7 +13,7 @@ from validate_layout.model.finding import DOUBTFUL
 from validate_layout.model.result import Result
 from validate_layout.present.report.checked import is_staged
 from validate_layout.present.report.designer import anchor_of, badge_of
-from validate_layout.present.report.rooms import why_held_back
+from validate_layout.present.report.rooms import is_altered_listing, why_held_back
 from validate_layout.run.pages import letterhead_of
 from validate_layout.store import wishes
 from validate_layout.store.project import Project
@@ -141,7 +141,9 @@ def _fill(card: Card, result: Result) -> None:
     card.gist = weighty[0].text if weighty else ""
     boxes = (finding.render_box for finding in weighty[:_MOST_MARKS])
     card.marks = [box for box in boxes if box and box != WHOLE_PICTURE]
-    if card.needs_decision and not weighty:
+    if is_altered_listing(result):
+        card.needs_decision, card.gist = True, "It changes the property. Accept it if buyers may see that."
+    elif card.needs_decision and not weighty:
         parts = ["walls", "windows", "doors", *["all else that is no furniture"] * is_staged(result)]
         card.gist = f"Compare with the photo: {listed(parts)}."
 

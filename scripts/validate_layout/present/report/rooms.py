@@ -47,14 +47,14 @@ def why_held_back(result: Result) -> str | None:
         return "you rejected it" if result.is_decided else "it failed"
     if result.unedited:
         return "it is only the photo again"
-    if _is_altered_listing(result):
+    if is_altered_listing(result):
         return "it changes the property, which a listing may do only if you accept it"
     if result.overall == "PASS":
         return None
     return "its check is not settled" if result.looked else "nobody has looked at it"
 
 
-def _is_altered_listing(result: Result) -> bool:
+def is_altered_listing(result: Result) -> bool:
     """A project remembers what was asked or allowed for a redesign. A buyer would take it as real."""
     if result.overall != "PASS" or result.is_decided or not is_staged(result):
         return False
