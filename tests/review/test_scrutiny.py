@@ -9,17 +9,20 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
+from tests.core.made_up import measurement
 from tests.paths import SAMPLES
 from tests.review import studio
 from tests.review.studio import LEFT_WINDOW, THE_REST, WINDOW, answer_to, in_both, sides
-from validate_layout import InputError, check
+from validate_layout import Finding, InputError, check
 from validate_layout.case import Case
 from validate_layout.common.answers import parse_answer
 from validate_layout.common.sources import source_of
 from validate_layout.look.packet import key_for
 from validate_layout.look.read import read
+from validate_layout.model.measurement import IDENTITY, Framing
 from validate_layout.model.question import Question
 from validate_layout.store.store import Store
 
@@ -43,9 +46,9 @@ def measured(render, light):
 
 
 def new_case(render="window_gone", light=1.0):
-    *pictures, measurement = measured(render, light)
+    *pictures, known = measured(render, light)
     case = Case(*pictures, Question(), Store())
-    case.keep(measurement)
+    case.keep(known)
     return case
 
 
@@ -162,6 +165,15 @@ def test_a_refused_answer_is_asked_for_once_more_with_its_fault_named():
 
     assert check(picture("room"), picture("restyled"), reviewer=reviewer).overall == "PASS"
     assert ["lists no element" in prompt for prompt in prompts] == [False, True]
+
+
+def test_a_packet_hides_nothing_where_the_pictures_share_little():
+    zoomed = measurement(
+        framing=Framing("reframed", 1.5, 0.44), alignment=((1.5, 0, 0), (0, 1.5, 0), (0, 0, 1))
+    )
+    assert key_for(zoomed).is_aligned
+    key = key_for(replace(zoomed, findings=(Finding("out_of_view"),)))
+    assert not key.is_aligned and set(key.frames.values()) == {IDENTITY}
 
 
 def test_a_replaced_element_goes_by_what_the_photo_has():

@@ -28,8 +28,10 @@ def whole_frames(measurement: Measurement) -> dict[Side, Matrix]:
 
 
 def aligned_frames(measurement: Measurement) -> dict[Side, Matrix] | None:
-    """What both pictures show, in the photo's frame."""
-    if (alignment := trusted_alignment(measurement)) is None:
+    """What both pictures show, in the photo's frame. None where that would hide much of either."""
+    alignment = trusted_alignment(measurement)
+    # Such a fit is often wrong, and what it cuts away may be the very change.
+    if alignment is None or any(finding.kind == "out_of_view" for finding in measurement.findings):
         return None
     view = intersection(shared_view(alignment, measurement.render_content), measurement.reference_content)
     if area(view) < LEAST_SHARED * area(measurement.reference_content):

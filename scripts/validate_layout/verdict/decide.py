@@ -136,7 +136,7 @@ def _why_uncounted(looks: Sequence[Look], question: Question) -> str | None:
 
 def _by_looks(measured: Result, examined: Examined) -> Result:
     seen = [replace(finding, text=seen_words.sentence(finding)) for finding in examined.findings]
-    # A look is shown only what both pictures share, so it can't clear this doubt. It stays as a note.
+    # A look can compare only what both pictures share, so it can't clear this doubt. It stays as a note.
     notes = [
         replace(finding, severity=NOTED) for finding in measured.findings if finding.kind == "out_of_view"
     ]
