@@ -18,7 +18,7 @@ from validate_layout.model.profile import profile_named
 from validate_layout.model.request import requests_of
 from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
-from validate_layout.run.saved import current, pair_of
+from validate_layout.run.saved import current, pair_of, with_copies
 from validate_layout.run.wishes import list_wishes, set_wishes
 from validate_layout.store.file_names import has_our_prefix, is_ours
 from validate_layout.store.names import safe_name
@@ -97,12 +97,10 @@ def set_aside(root: Root, project: Project, picture: Path) -> Path:
 
 
 def decide(root: Root, project: Project, decision: PageDecision) -> None:
-    """It holds for every copy of the render, so their files and entries change too."""
-    saved = (render.saved for render in renders_of(root, project) if render.saved)
-    copies = [each for each in saved if each.render_sha256 == decision.render_sha256]
-    own = [each for each in copies if each.reference_sha256 == decision.reference_sha256]
-    decisions.record(decision, own, project, time.time())
-    for each in copies:
+    saved = [render.saved for render in renders_of(root, project) if render.saved]
+    pictures = decision.reference_sha256, decision.render_sha256
+    own = [each for each in saved if (each.reference_sha256, each.render_sha256) == pictures]
+    for each in with_copies(decisions.record(decision, own, project, time.time()), saved):
         noted(current(each, project))
 
 

@@ -16,7 +16,7 @@ from validate_layout.common.fal import Account, add_fal_options
 from validate_layout.common.files import absolute
 from validate_layout.common.outputs import guard_folders, guard_outputs
 from validate_layout.model.ignore import parse_region
-from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES, aspects_named
+from validate_layout.model.profile import ASPECTS, DEFAULT_PROFILE, GATES, PROFILES
 from validate_layout.model.request import CHANGES, requests_of
 from validate_layout.model.tags import tags_typed
 from validate_layout.store.project import Project, find_project
@@ -210,10 +210,11 @@ def _ask_about_depth(project: Project) -> None:
 def _question(args: argparse.Namespace, settings: "Settings | None") -> "Question":
     from validate_layout.model.question import question_of
 
-    profile, keep = (settings.values.profile, settings.values.keep) if settings else (None, None)
+    keep = [*args.keep, *["furniture"] * args.keep_furniture]
+    usual = "listing" if args.disclose else DEFAULT_PROFILE
+    kept = settings.profile_and_keep(args.profile, keep, usual) if settings else (args.profile or usual, keep)
     return question_of(
-        args.profile or profile or ("listing" if args.disclose else DEFAULT_PROFILE),
-        [*args.keep, *aspects_named(keep or ()), *["furniture"] * args.keep_furniture],
+        *kept,
         expect=() if settings else args.expect,  # a project remembers them, and gives each pair its own
         gate=args.gate,
         threshold=args.threshold,
@@ -288,26 +289,17 @@ def _asked(
 
 
 def _project_pairs(args: argparse.Namespace, project: Project) -> "list[Pair | Unusable]":
-    from validate_layout.run.project_pairs import open_project, project_pairs
-    from validate_layout.run.wishes import Wishes, regions_in_project, with_typed
+    from validate_layout.run.project_pairs import wished_pairs
+    from validate_layout.run.wishes import Wishes, regions_in_project
 
-    typed = Wishes(requests_of(args.expect), regions_in_project(project, args.ignore))
-    reference = project.find_reference(args.reference) if args.reference else None
-    out = absolute(args.out) if args.out else None
-    settings, tags = open_project(project)
-    groups = [(project.find_reference(photo), renders) for photo, *renders in args.room]
-    pairs = [
-        pair
-        for photo, renders in [*groups, *[(reference, args.pictures)] * bool(args.pictures or not groups)]
-        for pair in project_pairs(project, settings, tags, renders, photo, out=out, jobs=args.jobs)
-    ]
-    return with_typed(
+    return wished_pairs(
         project,
-        settings,
-        pairs,
-        typed,
-        are_named=bool(args.pictures or groups),
-        reference=reference,
+        Wishes(requests_of(args.expect), regions_in_project(project, args.ignore)),
+        args.pictures,
+        project.find_reference(args.reference) if args.reference else None,
+        [(project.find_reference(photo), renders) for photo, *renders in args.room],
         forget_expect=args.forget_expect,
         forget_ignore=args.forget_ignore,
+        out=absolute(args.out) if args.out else None,
+        jobs=args.jobs,
     )

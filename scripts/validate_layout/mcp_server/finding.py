@@ -10,14 +10,14 @@ from msgspec import Struct
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.sources import is_url
 from validate_layout.model.ignore import Ignored, parse_region
-from validate_layout.model.profile import DEFAULT_PROFILE, aspects_named
+from validate_layout.model.profile import DEFAULT_PROFILE
 from validate_layout.model.question import question_of
 from validate_layout.model.request import requests_of
 from validate_layout.model.result import Result, Unusable
 from validate_layout.run.loose_pairs import loose_pairs
-from validate_layout.run.project_pairs import open_project, project_pairs
+from validate_layout.run.project_pairs import wished_pairs
 from validate_layout.run.saved import saved_results
-from validate_layout.run.wishes import Wishes, readable, regions_in_project, with_typed
+from validate_layout.run.wishes import Wishes, readable, regions_in_project
 from validate_layout.run.work import Pair
 from validate_layout.store.exports import earlier_result, load_result
 from validate_layout.store.file_names import PREFIX, RESULT_PATTERN
@@ -99,22 +99,14 @@ def _of_project(root: Root, project: Project, asked: Asked) -> list[Pair | Unusa
         path_of(root, text)  # before the project looks whether it is there
     photo = root.inside(project.find_reference(_as_named(asked.photo))) if asked.photo else None
     typed = Wishes(requests_of(asked.expect), regions_in_project(project, asked.ignore))
-    settings, tags = open_project(project)
-    profile, keep = settings.values.profile, aspects_named(settings.values.keep or ())
-    question = question_of(asked.profile or profile or DEFAULT_PROFILE, [*asked.keep, *keep])
+    question = question_of(*project.settings().profile_and_keep(asked.profile, asked.keep))
     named = list(map(_as_named, asked.renders))
     # Finding a render's room opens it, so a link that leads outside must be met before that.
     for render in _renders_meant(project, named):
         root.inside(render)
-    pairs = with_typed(
-        project,
-        settings,
-        project_pairs(project, settings, tags, named, photo, out=None, jobs=1),
-        typed,
-        are_named=bool(named),
-        reference=photo,
-        forget_expect="expect" in asked.forget,
-        forget_ignore="ignore" in asked.forget,
+    forget = asked.forget
+    pairs = wished_pairs(
+        project, typed, named, photo, forget_expect="expect" in forget, forget_ignore="ignore" in forget
     )
     return [replace(pair, question=question) if isinstance(pair, Pair) else pair for pair in pairs]
 

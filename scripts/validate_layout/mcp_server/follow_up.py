@@ -23,7 +23,7 @@ from validate_layout.run import fix as fixing
 from validate_layout.run.export import noted
 from validate_layout.run.fix_words import described
 from validate_layout.run.pages import client_page, designer_page
-from validate_layout.run.saved import changed_picture, current, pair_of, reopened, saved_results
+from validate_layout.run.saved import changed_picture, current, pair_of, reopened, saved_results, with_copies
 from validate_layout.store.project import Project
 from validate_layout.store.root import Root
 
@@ -32,11 +32,9 @@ def decide(root: Root, render: str, project: str, verdict: Word, reason: str) ->
     saved = saved_of(root, render, project)
     pair, case = reopened(saved)
     case.decide(verdict, reason)
-    result = noted(current(saved)).result
+    copies = with_copies([saved], _saved_in(root, pair.project) if pair.project else ())
+    result, *_ = [noted(current(each)).result for each in copies]
     assert isinstance(result, Result)
-    for other in _saved_in(root, pair.project) if pair.project else ():
-        if other.render_sha256 == saved.render_sha256 and not changed_picture(other):
-            noted(current(other))  # a decision holds for every copy of its render
     return [for_a_model(f"The user's decision is recorded.\n{summary.describe(result)}")]
 
 

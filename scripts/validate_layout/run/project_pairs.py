@@ -13,7 +13,7 @@ from validate_layout.model.result import Unusable
 from validate_layout.run import project_rooms
 from validate_layout.run.loose_pairs import unjudged
 from validate_layout.run.project_rooms import Found
-from validate_layout.run.wishes import with_stored
+from validate_layout.run.wishes import Wishes, with_stored, with_typed
 from validate_layout.run.work import Pair
 from validate_layout.store.exports import earlier_result
 from validate_layout.store.file_names import CONTACT_SHEET
@@ -53,6 +53,37 @@ def open_project(project: Project) -> tuple[Settings, KnownTags]:
     ):
         console.warn(warning)
     return settings, tags
+
+
+def wished_pairs(
+    project: Project,
+    typed: Wishes,
+    named: Sequence[Path],
+    reference: Path | None,
+    rooms: Sequence[tuple[Path, Sequence[Path]]] = (),
+    *,
+    forget_expect: bool,
+    forget_ignore: bool,
+    out: Path | None = None,
+    jobs: int | None = 1,
+) -> list[Pair | Unusable]:
+    """Those of one call. The project remembers what was `typed`. `rooms` are photos with their renders."""
+    settings, tags = open_project(project)
+    pairs = [
+        pair
+        for photo, renders in [*rooms, *[(reference, named)] * bool(named or not rooms)]
+        for pair in project_pairs(project, settings, tags, renders, photo, out=out, jobs=jobs)
+    ]
+    return with_typed(
+        project,
+        settings,
+        pairs,
+        typed,
+        are_named=bool(named or rooms),
+        reference=reference,
+        forget_expect=forget_expect,
+        forget_ignore=forget_ignore,
+    )
 
 
 def project_pairs(

@@ -15,7 +15,15 @@ from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
 from validate_layout.run.handouts import Handout, hand_out, instructions_for
 from validate_layout.run.recording import Recording
-from validate_layout.run.saved import changed_picture, current, derived, reopened, saved_beside, saved_results
+from validate_layout.run.saved import (
+    changed_picture,
+    current,
+    derived,
+    reopened,
+    saved_beside,
+    saved_results,
+    with_copies,
+)
 from validate_layout.store.exports import load_result
 from validate_layout.store.project import Project, projects_around
 
@@ -156,12 +164,9 @@ class ReviewSteps:
             print(f"\nThese need another look.\n{instructions_for(handouts, self._project)}")
 
     def _with_copies(self, done: Sequence[Result]) -> list[Result]:
-        """A look or a decision holds for every copy of its render, so their files and entries change too."""
-        contents = {result.render_sha256 for result in done}
         around = [] if self._project else projects_around(Path(result.render or "") for result in done)
         others = self._in_project or [saved for project in around for saved in saved_results(project)]
-        copies = (each for each in others if each.render_sha256 in contents and not changed_picture(each))
-        return list({result.result_file: result for result in (*done, *copies)}.values())
+        return with_copies(done, others)
 
     @contextmanager
     def _reported(self, source: str = "") -> Iterator[None]:

@@ -1,7 +1,7 @@
 """From result files back to their pairs. A verdict is never taken from such a file, but derived again."""
 
 import os
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -88,6 +88,13 @@ def saved_beside(results: Iterable[Result]) -> list[Result]:
     folders = {Path(result.result_file).parent for result in results if result.result_file}
     paths = sorted(path for folder in folders for path in folder.glob(RESULT_PATTERN))
     return list(filter(None, map(earlier_result, paths)))
+
+
+def with_copies(done: Sequence[Result], among: Iterable[Result]) -> list[Result]:
+    """A look or a decision holds for every copy of its render, so their files and entries change too."""
+    contents = {result.render_sha256 for result in done}
+    copies = (each for each in among if each.render_sha256 in contents and not changed_picture(each))
+    return list({result.result_file: result for result in (*done, *copies)}.values())
 
 
 def current_results(project: Project, but: Container[str | None] = ()) -> Iterator[Result]:

@@ -77,7 +77,13 @@ class Settings:
     @property
     def question(self) -> Question:
         """What the project's renders are held to, where no option says otherwise."""
-        return question_of(self.values.profile or DEFAULT_PROFILE, self.values.keep or ())
+        return question_of(*self.profile_and_keep())
+
+    def profile_and_keep(
+        self, profile: str | None = None, keep: Sequence[str] = (), usual: str = DEFAULT_PROFILE
+    ) -> tuple[str, list[str]]:
+        """With these options: a profile takes the place of the project's, and aspects add to its own."""
+        return profile or self.values.profile or usual, [*keep, *aspects_named(self.values.keep or ())]
 
     def tie_of(self, render: Path) -> tuple[Path, Tie] | None:
         """The render's reference and how it was found, while that holds. It follows a renamed render."""
