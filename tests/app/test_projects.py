@@ -159,3 +159,13 @@ def test_a_listing_that_is_changed_as_asked_waits_for_her(start, project, comman
     client.patch(FLAT, json={"profile": "listing"})
     card = settled(client)["loft.png"]
     assert card["needs_decision"] and not card["may_be_sent"] and "changes the property" in card["gist"]
+
+
+def test_a_stricter_check_by_a_command_stands_when_the_app_checks_again(client, project, command):
+    studio.validate(project, "--no-images")
+    command("review", "decide", "--project", project, "japandi", "pass", "--reason", "Lovely light")
+    studio.validate(project, "--no-images", "--profile", "listing")
+    assert settled(client)["japandi.png"]["verdict"] == "REVIEW"
+    Image.open(project / "references/lounge.jpg").rotate(180).save(project / "references/study.jpg")
+    assert settled(client)["japandi.png"]["verdict"] == "REVIEW"
+    assert saved(project, "japandi")["profile"] == "listing"

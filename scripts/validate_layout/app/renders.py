@@ -72,6 +72,11 @@ def pair_inside(root: Root, settings: Settings, pair: Pair) -> Pair:
     return pair
 
 
+def is_strict_enough(saved: Result, settings: Settings) -> bool:
+    """A stricter check than the project's, by a command, stands."""
+    return set(settings.question.keep) <= set(saved.keep)
+
+
 def stamp_of(path: str | Path | None) -> tuple[int, ...] | None:
     with suppress(OSError):
         status = Path(path or "").stat()
@@ -94,8 +99,7 @@ def _render(
     wishes = repr((tie.expect, tie.ignore, values.rooms, values.pictures))
     inputs = stamp_of(path), photos, named, question, wishes, saved and stamp_of(saved.result_file)
     unchecked = Render(path, tied if tied in photos else None, is_due=True, inputs=inputs)
-    # A stricter check, by a command, stands.
-    if not saved or set(question.keep) - set(saved.keep):
+    if not (saved and is_strict_enough(saved, settings)):
         return unchecked
     if named in photos and str(named) != saved.reference:
         return unchecked
