@@ -112,3 +112,19 @@ def test_nor_does_an_offline_projects_contact_sheet_that_lies_elsewhere(host, pr
     copy_sample("room", project / "references/study.png")
     done = host("check_renders", **FLAT, renders=["japandi"])
     assert "contact sheet" in done.text and len(done.pictures) == (not offline)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"profile": "listing"}, {"renders": {"renders/japandi.png": {"expect": "skylight: added"}}}],
+    ids=["profile", "request"],
+)
+def test_a_projects_page_asks_its_question_of_a_render_that_passed_as_a_loose_file(host, project, settings):
+    (project / "validate-layout.json").write_text(json.dumps(settings))
+    render = LOFT.replace("loft", "japandi")
+    first = host("check_renders", photo=PHOTO, renders=[render])
+    other_floor = {"aspect": "floor", "what": "Tiles in place of boards."}
+    assert "1 PASS" in host("record_look", answer={**first.kept(), "changes": [other_floor]}).text
+    assert "shows 1 of 1" in host("make_page", renders=[render], client=True).text
+    host("make_page", **FLAT)
+    assert json.loads((project / "renders/diff_japandi_result.json").read_text("utf-8"))["overall"] == "FAIL"

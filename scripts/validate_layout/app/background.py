@@ -9,25 +9,24 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 
-from validate_layout.app.renders import Render, is_strict_enough, pair_inside, renders_of
+from validate_layout.app.renders import Render, renders_of
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import Account
 from validate_layout.common.fal.ahead import AT_ONCE
 from validate_layout.common.locks import locked
 from validate_layout.look.reviewers.eyes import Eyes
-from validate_layout.model.question import Question
 from validate_layout.model.result import Unusable
 from validate_layout.run.batch import validate_pairs
 from validate_layout.run.depth.pairs import PairDepth
 from validate_layout.run.export import case_of, export, note_error, noted
 from validate_layout.run.project_pairs import KnownTags, open_project, project_pairs
 from validate_layout.run.saved import pair_of
+from validate_layout.run.served_pairs import pair_inside, question_for
 from validate_layout.run.work import Options, Pair
 from validate_layout.store.exports import earlier_result, load_result
 from validate_layout.store.notes import NotesFile
 from validate_layout.store.project import Project, require_online
 from validate_layout.store.root import Root
-from validate_layout.store.settings import Settings
 
 Step = Literal["waiting", "measuring", "looking"]
 Tried = dict[Path, tuple[object, str]]  # for each render, the inputs of its last try and any trouble
@@ -123,7 +122,9 @@ class Background:
         with locked(project.folder):  # an upload holds it until the render's room is saved too
             settings = project.settings()
         pairs = project_pairs(project, settings, known_tags, [render.path], None, out=None, jobs=1)
-        question = _question_for(render, settings)
+        # Read anew, since a command may have asked another question meanwhile.
+        saved = earlier_result(Path(render.saved.result_file or "")) if render.saved else None
+        question = question_for(saved, settings)
         asked = [
             pair_inside(self._root, settings, replace(pair, question=question))
             if isinstance(pair, Pair)
@@ -168,14 +169,6 @@ def is_online(project: Project) -> bool:
     except InputError:
         return False
     return True
-
-
-def _question_for(render: Render, settings: Settings) -> Question:
-    """The project's, unless a command last asked for more. Its file is read anew, since that may be over."""
-    saved = render.saved and earlier_result(Path(render.saved.result_file or ""))
-    if saved and is_strict_enough(saved, settings):
-        return replace(pair_of(saved).question, require_review=True)
-    return settings.question
 
 
 def _outcome(tried: Tried, render: Path, inputs: object) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 
-from validate_layout.app.renders import pair_inside, renders_of
+from validate_layout.app.renders import renders_of
 from validate_layout.common import files
 from validate_layout.common.errors import InputError
 from validate_layout.common.locks import locked
@@ -19,6 +19,7 @@ from validate_layout.model.request import requests_of
 from validate_layout.run import decisions
 from validate_layout.run.export import export, noted
 from validate_layout.run.saved import current, pair_of, with_copies
+from validate_layout.run.served_pairs import pair_inside
 from validate_layout.run.wishes import list_wishes, set_wishes
 from validate_layout.store.file_names import has_our_prefix, is_ours
 from validate_layout.store.names import safe_name

@@ -14,8 +14,7 @@ from validate_layout.common.errors import InputError
 from validate_layout.model.result import Result
 from validate_layout.run.export import case_of
 from validate_layout.run.saved import reopened, saved_results
-from validate_layout.run.wishes import with_stored
-from validate_layout.run.work import Pair
+from validate_layout.run.served_pairs import is_strict_enough, pair_inside
 from validate_layout.store.project import Project
 from validate_layout.store.root import LEADS_OUTSIDE, Root
 from validate_layout.store.settings import Settings, Tie
@@ -61,20 +60,6 @@ def renders_of(root: Root, project: Project) -> list[Render]:
 
 def results_of(root: Root, project: Project) -> list[Result]:
     return [render.result for render in renders_of(root, project) if render.result]
-
-
-def pair_inside(root: Root, settings: Settings, pair: Pair) -> Pair:
-    """With the changes that the settings ask for or allow."""
-    root.inside(pair.reference)
-    pair = with_stored(settings, pair)
-    for mask in (region for region in pair.ignore if isinstance(region, Path)):
-        root.inside(mask)
-    return pair
-
-
-def is_strict_enough(saved: Result, settings: Settings) -> bool:
-    """A stricter check than the project's, by a command, stands."""
-    return set(settings.question.keep) <= set(saved.keep)
 
 
 def stamp_of(path: str | Path | None) -> tuple[int, ...] | None:

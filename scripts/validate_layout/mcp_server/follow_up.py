@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from validate_layout.common import files
@@ -20,10 +21,12 @@ from validate_layout.present import summary
 from validate_layout.present.report.rooms import why_held_back
 from validate_layout.present.words import label_of, short_path
 from validate_layout.run import fix as fixing
-from validate_layout.run.export import noted
+from validate_layout.run.export import export, noted
 from validate_layout.run.fix_words import described
 from validate_layout.run.pages import client_page, designer_page
 from validate_layout.run.saved import changed_picture, current, pair_of, reopened, saved_results, with_copies
+from validate_layout.run.served_pairs import pair_inside, question_for
+from validate_layout.run.work import Outcome
 from validate_layout.store.project import Project
 from validate_layout.store.root import Root
 
@@ -91,7 +94,7 @@ def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError.about(file, "file takes the name of an .html file")
     guard_outputs({"--report": path}, [])
-    results = [current(each, project).result for each in saved]
+    results = [(_as_asked_by(project, root, each) if project else current(each)).result for each in saved]
     page = (client_page if client else designer_page)(results, project)
     files.write_text(path, page.html)
     warnings = list(page.warnings)
@@ -110,6 +113,12 @@ def make_page(root: Root, name: str, renders: Sequence[str], client: bool, file:
         told,
     ]
     return ["\n".join(filter(None, lines))]
+
+
+def _as_asked_by(project: Project, root: Root, saved: Result) -> Outcome:
+    """Its settings may have changed since, or the render was last checked as a loose file."""
+    settings, (pair, _) = project.settings(), reopened(saved, project)
+    return noted(export(pair_inside(root, settings, replace(pair, question=question_for(saved, settings)))))
 
 
 def _saved_in(root: Root, project: Project) -> list[Result]:
