@@ -156,7 +156,7 @@ def test_nothing_in_the_skill_runs_or_is_replaced_by_accident():
 
 def test_the_plugin_has_the_packages_version_and_the_evals_their_files():
     assert json.loads(text_of(REPOSITORY / ".claude-plugin/plugin.json"))["version"] == __version__
-    assert f"\n## {__version__.removesuffix('-dev')}\n" in text_of(REPOSITORY / "CHANGELOG.md")
+    assert f"\n## {__version__}\n" in text_of(REPOSITORY / "CHANGELOG.md")
     evals = json.loads(text_of(REPOSITORY / "evals/evals.json"))["evals"]
     assert all((REPOSITORY / name).is_file() for case in evals for name in case.get("files", ()))
 
