@@ -129,4 +129,5 @@ def test_a_draft_that_is_only_the_photo_again_is_not_offered(host, monkeypatch):
     monkeypatch.setattr("validate_layout.fix.remedy.draft_of", lambda photo, *_: (photo, []))
     assert "1 FAIL" in host("record_look", answer=host("check_renders", **LOFT).window_gone()).text
     reply = host("fix", render="loft", **FLAT)
-    assert reply.text.startswith("Render again.") and "add to the prompt" in reply.text and not reply.pictures
+    assert reply.text.startswith("No mask and no draft. Render again") and "only the photo" in reply.text
+    assert "add to the prompt" in reply.text and not reply.pictures
