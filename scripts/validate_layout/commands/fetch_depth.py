@@ -4,6 +4,7 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
+from validate_layout.commands.options import add_root_option
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError, describe
 from validate_layout.common.fal import FAL, HOW_TO_SET_KEY, Account, add_fal_options
@@ -30,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write DIR/NAME_depth.png (default: the project, else the cache)",
     )
     add("--project", metavar="NAME", help="keep a reference's map in references/preprocessed/NAME/")
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add("--offline", action="store_true", help="use only maps that are at hand")
     add_fal_options(parser)
     add("--json", action="store_true", help="print one line of JSON for each picture")

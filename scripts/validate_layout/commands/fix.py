@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from validate_layout.commands.options import add_root_option
 from validate_layout.common import console
 from validate_layout.common.errors import InputError
 from validate_layout.common.fal import DEFAULT_MAX_CALLS, FAL, Account
@@ -43,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="before rendering: a prompt and masks for this photo",
     )
     add("--project", metavar="NAME", help="for --prevent (default: the project that the photo lies in)")
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add("--out", type=Path, metavar="DIR", help="the folder for all new files")
     add("--json", action="store_true", help="print one line of JSON")
 

@@ -8,9 +8,9 @@ import os
 import sys
 from pathlib import Path
 
+from validate_layout.commands.options import add_server_options
 from validate_layout.common import machine
 from validate_layout.common.errors import InputError
-from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,16 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="the one folder that the tools may use (default: the current one, unless it holds your home)",
     )
-    add("--reviewer", metavar="NAME", help="send every render to this vision model, such as anthropic:MODEL")
+    add_server_options(add)
     add("--fetch-depth", action="store_true", help="fetch missing depth maps from fal.ai, at a charge")
     add("--inpaint", action="store_true", help="let the tool `fix` have faults painted anew, at a charge")
-    add(
-        "--max-fetches",
-        type=int,
-        default=DEFAULT_MAX_CALLS,
-        metavar="N",
-        help="the most paid calls until the server is started again (default: %(default)s)",
-    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from validate_layout.commands.options import add_root_option
 from validate_layout.common import console
 from validate_layout.run.preflight import survey
 
@@ -12,7 +13,7 @@ _FILES_SHOWN = 20
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("project", nargs="?", metavar="PROJECT", help="its name or folder (default: the only one)")
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add("--reference", type=Path, metavar="FILE", help="ask about this room only")
     add("--json", action="store_true", help="print one line of JSON")
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from validate_layout.commands.options import add_root_option
 from validate_layout.common import console, files
 from validate_layout.common.errors import InputError
 from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
@@ -49,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="with no render named: packet takes all that need a look, and decide all that are in REVIEW",
     )
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add("--not-blind", action="store_true", help="whoever answered had seen the scores or made the renders")
     add("--reason", metavar="TEXT", help="why, in the user's words; - reads them from standard input")
     add(

@@ -5,27 +5,19 @@ Every request needs the token. It is random unless VALIDATE_LAYOUT_TOKEN is set.
 
 import argparse
 import os
-from pathlib import Path
 
+from validate_layout.commands.options import add_root_option, add_server_options
 from validate_layout.common import machine
-from validate_layout.common.paid_calls import DEFAULT_MAX_CALLS
 
 USUAL_PORT = 8460
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add("--port", type=int, default=USUAL_PORT, help="0 takes any that is free (default: %(default)s)")
     add("--host", default="127.0.0.1", help="where to listen (default: %(default)s, this computer alone)")
-    add("--reviewer", metavar="NAME", help="send every render to this vision model, such as anthropic:MODEL")
-    add(
-        "--max-fetches",
-        type=int,
-        default=DEFAULT_MAX_CALLS,
-        metavar="N",
-        help="the most paid calls until the server is started again (default: %(default)s)",
-    )
+    add_server_options(add)
     add("--no-browser", action="store_true", help="only print the address")
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from validate_layout.commands.options import add_root_option
 from validate_layout.common import console
 from validate_layout.common.batch import add_jobs_option
 from validate_layout.common.errors import InputError
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to judge").add_argument
     add("pictures", nargs="*", type=Path, metavar="FILE", help="the reference, then renders or their folders")
     add("--project", metavar="NAME", help="judge the renders of projects/NAME, and add to its notes.md")
-    add("--root", type=Path, metavar="DIR", help="the folder that holds projects/ (default: the current one)")
+    add_root_option(add)
     add(
         "--reference", type=Path, metavar="FILE", help="the room's photo (default: the one that matches best)"
     )

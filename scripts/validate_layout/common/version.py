@@ -1,3 +1,3 @@
 """The release. `.claude-plugin/plugin.json` and CHANGELOG.md name the same one."""
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"

@@ -36,22 +36,26 @@ def pair_of(saved: Result, project: Project | None = None) -> Pair:
         name=name_in(result_file),
         label=saved.label,
         project=project or next(iter(named), None) or next(around, None),
-        question=Question(
-            saved.profile,
-            saved.keep,
-            saved.gate,
-            saved.threshold,
-            saved.threshold_given,
-            saved.require_review,
-            expect=saved.requests,
-            ignore_names=saved.ignore_names,
-        ),
+        question=question_in(saved),
         ignore=tuple(Path(region) if isinstance(region, str) else region for region in saved.ignore),
         maps=(Path(first or ""), Path(second or "")) if has_maps else None,
         depth_near=saved.depth_near,
         depth_warnings=saved.depth_warnings,
         tags=saved.tags,
         made_from=saved.made_from,
+    )
+
+
+def question_in(saved: Result) -> Question:
+    return Question(
+        saved.profile,
+        saved.keep,
+        saved.gate,
+        saved.threshold,
+        saved.threshold_given,
+        saved.require_review,
+        expect=saved.requests,
+        ignore_names=saved.ignore_names,
     )
 
 

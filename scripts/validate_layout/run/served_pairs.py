@@ -5,7 +5,7 @@ from pathlib import Path
 
 from validate_layout.model.question import Question
 from validate_layout.model.result import Result
-from validate_layout.run.saved import pair_of
+from validate_layout.run.saved import question_in
 from validate_layout.run.wishes import with_stored
 from validate_layout.run.work import Pair
 from validate_layout.store.root import Root
@@ -15,7 +15,7 @@ from validate_layout.store.settings import Settings
 def question_for(saved: Result | None, settings: Settings) -> Question:
     """The project's, unless the last check asked for more."""
     if saved and is_strict_enough(saved, settings):
-        return replace(pair_of(saved).question, require_review=True)
+        return replace(question_in(saved), require_review=True)
     return settings.question
 
 
